@@ -1,0 +1,25 @@
+defaults:
+  - _self_
+  - model: rf_allfeat
+  - data: auto
+  - protocol: dev
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+seed: 0
+# Stop with an error where a back end cannot serve the data, instead of leaving its features out.
+strict: false
+# Names the run in MLflow and in tables.
+name: ${hydra:runtime.choices.model}
+mlflow_experiment: stage_lab
+# A folder that also gets the predictions, as <record>/<name>/<protocol>.csv.
+record: null
+
+hydra:
+  job:
+    name: stage_lab
+    chdir: false
+  run:
+    dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
+  help:
+    app_name: stage_lab

@@ -1,0 +1,2 @@
+_target_: stage_lab.predictors.baselines.ConjunctionSplit
+conjunctions: [und, oder, aber]

@@ -1,0 +1,3 @@
+_target_: stage_lab.predictors.baselines.RandomSplit
+max_count: 3
+seed: ${seed}

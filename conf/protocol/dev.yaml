@@ -1,0 +1,4 @@
+_target_: stage_lab.corpus.protocols.Protocol
+name: dev
+train_on: [train, trial]
+score_on: test

@@ -1,0 +1,1 @@
+"""Statement segmentation in German Easy Language."""

@@ -1,0 +1,1 @@
+"""Outside tools and models: lazy, batched and cached."""

@@ -1,0 +1,59 @@
+"""Loading Hugging Face models by name or folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from stage_lab.errors import StageLabError, Unavailable
+
+
+def model_version(name: str) -> str:
+    """A cache key for a model: its name, and for a folder also when its files last changed."""
+    folder = Path(name)
+    if not folder.is_dir():
+        return name
+    changed = max((file.stat().st_mtime_ns for file in folder.iterdir()), default=0)
+    return f"{folder.resolve()}@{changed}"
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Wrap `from_pretrained` calls, so that a missing model is one line and loading is quiet."""
+    import transformers
+
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().splitlines()[0][:160]
+        raise Unavailable(
+            f"cannot load the model '{name}' ({reason}); check the name, go online and run "
+            f"`hf download {name}`, or give a local folder"
+        ) from error
+
+
+def load_encoder(name: str) -> tuple[Any, Any]:
+    """The fast tokenizer and the pretrained encoder."""
+    from transformers import AutoModel, AutoTokenizer, BertModel, BertTokenizer, PreTrainedConfig
+
+    with loading(name):
+        # Early BERT checkpoints, such as deepset/gbert-base, do not name their architecture.
+        if "model_type" not in PreTrainedConfig.get_config_dict(name)[0]:
+            return BertTokenizer.from_pretrained(name), BertModel.from_pretrained(name)
+        return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+
+
+def choose_device(name: str = "auto") -> Any:
+    import torch
+
+    available = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    if name == "auto":
+        name = next(kind for kind, present in available.items() if present)
+    if not available.get(name.partition(":")[0]):
+        raise StageLabError(f"there is no device '{name}' on this machine; use auto or cpu")
+    return torch.device(name)

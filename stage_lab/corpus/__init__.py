@@ -1,0 +1,1 @@
+"""The task's CSV format, the datasets and the protocols."""

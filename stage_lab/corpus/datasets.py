@@ -1,0 +1,105 @@
+"""The datasets behind `data=stage`, `sample`, `auto` and `files`."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pooch
+
+from stage_lab.corpus.download import fetch
+from stage_lab.corpus.task_csv import read_examples
+from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.types import Example
+
+log = logging.getLogger(__name__)
+
+STAGE_FOLDER = "german-easy-to-read/statements/256e8059328e634537884245ac9d3566c7baa378/data"
+STAGE_SHA256 = {
+    "train": "a1de8a64b23be6319ec2769cd28c68d5cff83f401054f7f97218195f4631661f",
+    "trial": "ce38da21b3a1c8002908453160ffb28806395b0b0e9f6d8484f2f7d9b3f50a99",
+    "test": "60022c7f5a6184f1e6e07b42213e8f925891fe6b143fa10c39c524b98e85aae3",
+    "eval": "5772d58b87ad4291b0abe5a64cab6f51ad8158707d11d6ad1f719c9bce0a9dbf",
+}
+SAMPLE_FOLDER = Path(__file__).parent / "sample"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Labelled splits without their count-0 rows, and the SHA-256 of each split's file."""
+
+    name: str
+    description: str
+    splits: Mapping[str, list[Example]]
+    hashes: Mapping[str, str]
+
+
+def stage() -> Dataset:
+    paths = {
+        split: fetch(f"{STAGE_FOLDER}/{split}.csv", sha256)
+        for split, sha256 in STAGE_SHA256.items()
+    }
+    dataset = _read("stage", "the StaGE corpus", paths)
+    # Trial repeats rows of train and eval. Each stays in its own split.
+    elsewhere = {e.sentence.id for split in ("train", "eval") for e in dataset.splits[split]}
+    trial = dataset.splits["trial"]
+    trial[:] = [example for example in trial if example.sentence.id not in elsewhere]
+    return dataset
+
+
+def sample() -> Dataset:
+    paths = {split: SAMPLE_FOLDER / f"{split}.csv" for split in ("train", "test", "eval")}
+    return _read("sample", "the bundled model-labelled sample, NOT the StaGE corpus", paths)
+
+
+def auto() -> Dataset:
+    try:
+        return stage()
+    except Unavailable as error:
+        log.warning("using the bundled sample, as the StaGE corpus cannot be had: %s", error)
+        return sample()
+
+
+def files(train: str | None, test: str | None = None, eval: str | None = None) -> Dataset:
+    if train is None:
+        raise StageLabError("data=files needs your files; add data.train=FILE data.test=FILE")
+    given = {"train": train, "test": test, "eval": eval}
+    paths = {split: Path(str(path)).expanduser() for split, path in given.items() if path}
+    dataset = _read("files", ", ".join(map(str, paths.values())), paths)
+    _check_ids(dataset, paths)
+    for split, examples in dataset.splits.items():
+        if odd := [e.sentence.id for e in examples if _has_odd_spans(e)]:
+            log.warning(
+                "%s: the spans of %d rows (first: id %s) do not fit their sentence or count; "
+                "correct them",
+                paths[split],
+                len(odd),
+                odd[0],
+            )
+    return dataset
+
+
+def _read(name: str, description: str, paths: Mapping[str, Path]) -> Dataset:
+    splits = {
+        split: [example for example in read_examples(path) if example.annotation.count > 0]
+        for split, path in paths.items()
+    }
+    hashes = {split: pooch.file_hash(str(path)) for split, path in paths.items()}
+    return Dataset(name, description, splits, hashes)
+
+
+def _check_ids(dataset: Dataset, paths: Mapping[str, Path]) -> None:
+    first_seen: dict[str, str] = {}
+    for split, examples in dataset.splits.items():
+        for example in examples:
+            if (other := first_seen.setdefault(example.sentence.id, split)) != split:
+                raise StageLabError(
+                    f"{paths[split]}: sent-id {example.sentence.id} is also in {paths[other]}; "
+                    "give each sentence its own id"
+                )
+
+
+def _has_odd_spans(example: Example) -> bool:
+    spans = example.annotation.spans or ()
+    beyond = any(index >= len(example.sentence.tokens) for span in spans for index in span)
+    return beyond or (bool(spans) and len(spans) != example.annotation.count)

@@ -1,0 +1,96 @@
+"""Which rows train a model and which rows score it."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stage_lab.corpus.datasets import Dataset
+from stage_lab.errors import StageLabError
+from stage_lab.text.words import PlainText
+from stage_lab.types import Example
+
+
+@dataclass(frozen=True)
+class Fold:
+    train: list[Example]
+    scored: list[Example]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """Train on `train_on` and score `score_on`; with no `score_on`, cross-validate by topic."""
+
+    name: str
+    train_on: Sequence[str]
+    score_on: str | None = None
+    n_folds: int = 5
+
+    def folds(self, dataset: Dataset) -> list[Fold]:
+        pool = [example for split in self.train_on for example in dataset.splits.get(split, [])]
+        if self.score_on is None:
+            scored_parts = split_by_topic(pool, self.n_folds)
+        elif dataset.splits.get(self.score_on):
+            scored_parts = [dataset.splits[self.score_on]]
+        else:
+            raise StageLabError(
+                f"protocol={self.name} scores the {self.score_on} split, which has no rows with "
+                f"statements; add data.{self.score_on}=FILE or use protocol=cv"
+            )
+        folds = [Fold(without(pool, scored), scored) for scored in scored_parts]
+        if not all(fold.train for fold in folds):
+            raise StageLabError(
+                f"{dataset.description}: no rows are left to train on; add training rows with "
+                "a count above 0 that differ from the scored ones"
+            )
+        return folds
+
+
+def without(examples: Sequence[Example], held_out: Sequence[Example]) -> list[Example]:
+    """Drop the held-out sentences, their repeats under other ids and their augmented copies."""
+    ids = {example.sentence.id for example in held_out}
+    texts = {PlainText.of(example.sentence).text for example in held_out}
+    return [
+        example
+        for example in examples
+        if (example.source_id or example.sentence.id) not in ids
+        and PlainText.of(example.sentence).text not in texts
+    ]
+
+
+def split_by_topic(examples: Sequence[Example], n_parts: int) -> list[list[Example]]:
+    """Parts of similar size that share no topic. They are the same for every seed."""
+    sizes = Counter(example.group for example in examples)
+    if not 2 <= n_parts <= len(sizes):
+        raise StageLabError(
+            f"cannot split {len(sizes)} topics into {n_parts} folds; "
+            "set protocol.n_folds between 2 and the number of topics"
+        )
+    filled = [0] * n_parts
+    part_of = {}
+    for group in sorted(sizes, key=lambda group: (-sizes[group], group)):
+        part_of[group] = filled.index(min(filled))
+        filled[part_of[group]] += sizes[group]
+    return [[e for e in examples if part_of[e.group] == part] for part in range(n_parts)]
+
+
+def hold_out(examples: Sequence[Example], share: float, seed: int, by_topic: bool = True) -> Fold:
+    """Set aside about `share` of the training rows for early stopping, never all of them."""
+
+    def unit(example: Example) -> str:
+        return example.group if by_topic else example.sentence.id
+
+    originals = [example for example in examples if example.source_id is None]
+    sizes = Counter(map(unit, originals))
+    units = sorted(sizes)
+    random.Random(seed).shuffle(units)
+    chosen: set[str] = set()
+    rows = 0
+    for name in units[1:]:
+        if rows >= share * len(originals):
+            break
+        chosen.add(name)
+        rows += sizes[name]
+    validation = [example for example in originals if unit(example) in chosen]
+    train = without(examples, validation)
+    return Fold(train, validation) if train else Fold(list(examples), [])

@@ -1,0 +1,1 @@
+"""Running, tracking and comparing experiments."""

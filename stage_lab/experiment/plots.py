@@ -1,0 +1,60 @@
+"""Figures for a run."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+
+def confusion_matrix(gold: Sequence[int], predicted: Sequence[int], title: str) -> Figure:
+    counts = sorted({*gold, *predicted})
+    matrix = np.zeros((len(counts), len(counts)), dtype=int)
+    for row, column in zip(gold, predicted, strict=True):
+        matrix[counts.index(row), counts.index(column)] += 1
+    shares = matrix / matrix.sum(axis=1, keepdims=True).clip(min=1)
+
+    figure = Figure(figsize=(5.5, 4.5), layout="constrained")
+    axes = figure.subplots()
+    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for (row, column), cell in np.ndenumerate(matrix):
+        colour = "white" if shares[row, column] > 0.6 else "black"
+        axes.text(column, row, cell, ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(counts)), counts)
+    axes.set_yticks(range(len(counts)), counts)
+    axes.set(xlabel="predicted statements", ylabel="gold statements", title=title)
+    figure.colorbar(image, label="share of the gold row")
+    return figure
+
+
+def bar_chart(values: Mapping[str, float], title: str) -> Figure:
+    figure = Figure(figsize=(7, 1.2 + 0.28 * len(values)), layout="constrained")
+    axes = figure.subplots()
+    axes.barh(list(values), list(values.values()))
+    axes.invert_yaxis()
+    axes.set_title(title)
+    return figure
+
+
+def calibration(probabilities: Sequence[float], outcomes: Sequence[bool]) -> tuple[Figure, float]:
+    """The reliability diagram over ten bins, and the expected calibration error."""
+    claimed, happened = np.array(probabilities), np.array(outcomes)
+    bins = (claimed * 10).astype(int).clip(0, 9)
+    points = [
+        (claimed[bins == b].mean(), happened[bins == b].mean(), (bins == b).sum())
+        for b in np.unique(bins)
+    ]
+    error = float(sum(abs(x - y) * size for x, y, size in points) / len(claimed))
+
+    figure = Figure(figsize=(5, 5), layout="constrained")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], "--", color="grey", label="perfect calibration")
+    axes.plot(*list(zip(*points, strict=True))[:2], "o-", label="model (sentences per bin)")
+    for x, y, size in points:
+        axes.annotate(str(size), (x, y), textcoords="offset points", xytext=(5, -11))
+    axes.set(
+        xlabel="predicted probability of more than one statement",
+        ylabel="share with more than one statement",
+        title=f"Expected calibration error {error:.3f}",
+    )
+    axes.legend(loc="upper left")
+    return figure, error

@@ -1,0 +1,92 @@
+"""The interface of every predictor, and its saved form."""
+
+import dataclasses
+import importlib
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from stage_lab.errors import StageLabError
+from stage_lab.files import atomic, read_json, write_json
+from stage_lab.monitor import SILENT, Monitor
+from stage_lab.types import Annotation, Example, Sentence
+
+MANIFEST = "manifest.json"
+FORMAT_VERSION = 1
+STREAM_CHUNK = 2048
+
+
+@dataclasses.dataclass
+class Predictor(ABC):
+    """Subclasses are dataclasses whose fields are their settings, all plain JSON values.
+
+    What `fit` learns goes in attributes that end in an underscore.
+    """
+
+    def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
+        """Learn from scratch, forgetting any earlier fit."""
+        return self
+
+    @abstractmethod
+    def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
+        """One annotation per sentence, whatever else is in the batch."""
+
+    def diagnose(self, scored: Sequence[Example], monitor: Monitor) -> None:  # noqa: B027
+        """Report extra figures about the scored rows. Runs after they were predicted."""
+
+    def save_state(self, folder: Path) -> None:  # noqa: B027
+        """Write what `fit` learned, without pickle."""
+
+    def load_state(self, folder: Path) -> None:  # noqa: B027
+        """Read what `save_state` wrote."""
+
+    def predict_stream(self, sentences: Iterable[Sentence]) -> Iterator[tuple[str, Annotation]]:
+        """Ids and predictions for input of any length, a chunk at a time."""
+        remaining = iter(sentences)
+        while chunk := list(itertools.islice(remaining, STREAM_CHUNK)):
+            yield from zip((sentence.id for sentence in chunk), self.predict(chunk), strict=True)
+
+    def settings(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def save(self, folder: str | Path) -> None:
+        folder = Path(folder)
+        if folder.is_dir() and any(folder.iterdir()) and not (folder / MANIFEST).is_file():
+            raise StageLabError(f"{folder}: holds other files; save the model to a new folder")
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "class": f"{type(self).__module__}.{type(self).__qualname__}",
+            "settings": self.settings(),
+        }
+        with atomic(folder) as draft:
+            draft.mkdir()
+            self.save_state(draft)
+            write_json(draft / MANIFEST, manifest)
+
+    @classmethod
+    def load(cls, folder: str | Path) -> Self:
+        """Open a saved model of this class or any subclass."""
+        folder = Path(folder)
+        if not (folder / MANIFEST).is_file():
+            raise StageLabError(f"{folder}: no {MANIFEST}; give the model/ folder of a run")
+        try:
+            manifest = read_json(folder / MANIFEST)
+            if manifest["format_version"] > FORMAT_VERSION:
+                raise StageLabError(f"{folder}: saved by a newer stage_lab; upgrade to open it")
+            module, _, name = manifest["class"].rpartition(".")
+            saved_class = getattr(importlib.import_module(module), name)
+            if not issubclass(saved_class, cls):
+                raise StageLabError(f"{folder}: {name} is no {cls.__name__}; give another model")
+            predictor: Self = saved_class(**manifest["settings"])
+            predictor.load_state(folder)
+        except StageLabError:
+            raise
+        except ModuleNotFoundError as error:
+            raise StageLabError(f"{folder}: the model needs '{error.name}'; install it") from error
+        except Exception as error:  # Each weight format has its own errors for a damaged file.
+            raise StageLabError(
+                f"{folder}: the model is damaged ({error!r:.160}); copy or train it again"
+            ) from error
+        return predictor

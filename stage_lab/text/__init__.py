@@ -1,0 +1,1 @@
+"""Turning files and tokens into the text that models read."""

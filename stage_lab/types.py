@@ -1,0 +1,79 @@
+"""The values that every layer shares."""
+
+from dataclasses import dataclass
+
+from stage_lab.errors import StageLabError
+
+Span = tuple[int, ...]
+"""The token indices of one statement. Spans may have gaps and may overlap."""
+
+LINE_BREAK = "\\newline"
+MAX_TOKENS = 200
+MAX_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence without labels. Token i is item i of `phrase.split(" ")`, so it may be empty."""
+
+    id: str
+    tokens: tuple[str, ...]
+    topic: str = ""
+
+    @classmethod
+    def from_phrase(cls, id: str, phrase: str, topic: str = "") -> "Sentence":
+        tokens = tuple(phrase.split(" "))
+        if len(tokens) > MAX_TOKENS or len(phrase) > MAX_CHARACTERS:
+            raise StageLabError(
+                f"sentence {id} is longer than {MAX_TOKENS} tokens or {MAX_CHARACTERS} "
+                "characters; split it"
+            )
+        return cls(id, tokens, topic)
+
+    @property
+    def phrase(self) -> str:
+        return " ".join(self.tokens)
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """The statements of a sentence, labelled or predicted.
+
+    `spans` is empty for a count below two, and None where only the count is known.
+    `rules` names the rule behind each statement. `count_probabilities[0]` is that of count 1.
+    """
+
+    count: int
+    spans: tuple[Span, ...] | None = None
+    rules: tuple[str, ...] = ()
+    count_probabilities: tuple[float, ...] = ()
+
+    @property
+    def p_multiple(self) -> float | None:
+        """The probability of more than one statement, from models that give one."""
+        return 1 - self.count_probabilities[0] if self.count_probabilities else None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A labelled sentence. An augmented copy names its original in `source_id`."""
+
+    sentence: Sentence
+    annotation: Annotation
+    source_id: str | None = None
+
+    @property
+    def group(self) -> str:
+        """Examples of one group are never split between training and validation."""
+        return self.sentence.topic or self.source_id or self.sentence.id
+
+    @property
+    def training_spans(self) -> tuple[Span, ...] | None:
+        """The spans without stray or repeated indices; None unless there is one per statement."""
+        if self.annotation.spans is None:
+            return None
+        if self.annotation.count < 2:
+            return ()
+        size = len(self.sentence.tokens)
+        spans = [tuple(sorted({i for i in span if i < size})) for span in self.annotation.spans]
+        return tuple(spans) if all(spans) and len(spans) == self.annotation.count else None
