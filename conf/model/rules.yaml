@@ -1,0 +1,2 @@
+_target_: stage_lab.predictors.rule_parser.RuleParser
+pipeline: de_core_news_md
