@@ -6,6 +6,10 @@ from collections.abc import Mapping, Sequence
 class Monitor:
     """Drops every report. A tracked run passes a subclass that keeps them."""
 
+    def under(self, prefix: str) -> "Monitor":
+        """A monitor that keeps the reports of one part apart from the rest."""
+        return self
+
     def metric(self, name: str, value: float, step: int = 0) -> None:
         """A number, or with `step` one point of a curve."""
 

@@ -54,7 +54,7 @@ class Run(Monitor):
     prefix: str = ""
 
     def under(self, prefix: str) -> "Run":
-        return replace(self, prefix=prefix)
+        return replace(self, prefix=self.prefix + prefix)
 
     def metric(self, name: str, value: float, step: int = 0) -> None:
         self.client.log_metric(self.id, self.prefix + name, value, step=step)

@@ -16,6 +16,8 @@ from stage_lab.types import Annotation, Example, Sentence
 MANIFEST = "manifest.json"
 FORMAT_VERSION = 1
 STREAM_CHUNK = 2048
+SAVED_MODELS = {"saved_models": True}
+"""Field metadata of a setting that names saved models. A run turns run ids there into folders."""
 
 
 @dataclasses.dataclass

@@ -1,0 +1,10 @@
+defaults:
+  - /training@training: default
+  - _self_
+
+_target_: stage_lab.predictors.bert_pos.BertPos
+encoder: google-bert/bert-base-german-cased
+pipeline: de_core_news_lg
+use_pos: true
+device: auto
+seed: ${seed}

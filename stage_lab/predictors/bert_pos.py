@@ -1,0 +1,60 @@
+"""KlarTextCoders' count model: the CLS vector joined to the POS tags present (their §5.1.1)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import softmax
+
+from stage_lab.backends.dependency import parse
+from stage_lab.predictors.neural.predictor import NeuralPredictor
+from stage_lab.predictors.neural.subwords import Arrays, Item
+from stage_lab.types import Annotation, Example, Sentence
+
+if TYPE_CHECKING:
+    from stage_lab.predictors.neural.networks import Network
+
+MAX_COUNT = 6
+POS_WIDTH = 64
+UPOS_TAGS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+
+
+def pos_vector(tags: Iterable[str]) -> np.ndarray:
+    present = set(tags)
+    return np.array([tag in present for tag in UPOS_TAGS], dtype=np.float32)
+
+
+@dataclass
+class BertPos(NeuralPredictor):
+    pipeline: str = "de_core_news_lg"
+    use_pos: bool = True
+
+    def build_network(self, encoder: Any) -> "Network":
+        from stage_lab.predictors.neural.networks import PosNetwork
+
+        width = POS_WIDTH if self.use_pos else 0
+        return PosNetwork(encoder, MAX_COUNT, len(UPOS_TAGS), width, per_word=False)
+
+    def network_settings(self) -> object:
+        return [self.pipeline, self.use_pos]
+
+    def encode(self, sentences: Sequence[Sentence]) -> list[Item]:
+        items = super().encode(sentences)
+        if self.use_pos:
+            for item, tree in zip(items, parse(sentences, self.pipeline), strict=True):
+                item.inputs["pos"] = pos_vector(word.pos for word in tree.words)
+        return items
+
+    def targets(self, examples: Sequence[Example], items: Sequence[Item]) -> list[Arrays | None]:
+        return [{"label": np.array(min(e.annotation.count, MAX_COUNT) - 1)} for e in examples]
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
+        chances = [softmax(logits["label"]) for _, logits in self.logits(sentences)]
+        return [
+            Annotation(int(row.argmax()) + 1, count_probabilities=tuple(row.tolist()))
+            for row in chances
+        ]

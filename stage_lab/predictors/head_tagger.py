@@ -1,0 +1,70 @@
+"""StaGE FriGHt's system: tag each statement's head, then expand it along the parse (their §3)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from stage_lab.backends.dependency import Parse, parse
+from stage_lab.metrics.scores import score
+from stage_lab.monitor import Monitor
+from stage_lab.predictors.head_expansion import expand_heads, span_heads
+from stage_lab.predictors.neural.predictor import NeuralPredictor
+from stage_lab.predictors.neural.subwords import Arrays, Item
+from stage_lab.text.words import word_indices
+from stage_lab.types import Annotation, Example, Sentence
+
+if TYPE_CHECKING:
+    from stage_lab.predictors.neural.networks import Network
+
+
+def gold_heads(example: Example, tree: Parse) -> set[int] | None:
+    """None where the example has no spans to take them from."""
+    if (spans := example.training_spans) is None:
+        return None
+    return span_heads(tree, spans or [tuple(word_indices(example.sentence))])
+
+
+@dataclass
+class HeadTagger(NeuralPredictor):
+    encoder: str = "google-bert/bert-base-multilingual-cased"
+    pipeline: str = "de_core_news_lg"
+
+    stopping_metric: ClassVar[str] = "span_f1"
+
+    def build_network(self, encoder: Any) -> "Network":
+        from stage_lab.predictors.neural.networks import HeadNetwork
+
+        return HeadNetwork(encoder)
+
+    def network_settings(self) -> object:
+        return self.pipeline
+
+    def targets(self, examples: Sequence[Example], items: Sequence[Item]) -> list[Arrays | None]:
+        return [
+            {"head": np.array([int(token in heads) for token in item.words])}
+            if (heads := gold_heads(example, tree)) and item.words
+            else None
+            for example, item, tree in zip(examples, items, self._trees(examples), strict=True)
+        ]
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
+        trees = parse(sentences, self.pipeline)
+        predictions = []
+        for tree, (words, logits) in zip(trees, self.logits(sentences), strict=True):
+            tags = logits["head"].argmax(axis=-1)
+            predictions.append(expand_heads(tree, [t for w, t in enumerate(words) if tags[w]]))
+        return predictions
+
+    def diagnose(self, scored: Sequence[Example], monitor: Monitor) -> None:
+        """Score the expansion of the gold heads: what a perfect tagger would reach."""
+        oracle = [
+            expand_heads(tree, gold_heads(example, tree) or ())
+            for example, tree in zip(scored, self._trees(scored), strict=True)
+        ]
+        for name, value in score(scored, oracle).items():
+            monitor.metric(f"oracle_{name}", value)
+
+    def _trees(self, examples: Sequence[Example]) -> list[Parse]:
+        return parse([example.sentence for example in examples], self.pipeline)

@@ -1,0 +1,1 @@
+"""What the neural predictors share: one encoder wrapper and one training loop."""

@@ -1,0 +1,134 @@
+"""The torch modules: an encoder, and one set of heads per predictor."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from stage_lab.predictors.neural.subwords import IGNORE
+
+Tensors = dict[str, Tensor]
+
+
+class Network(nn.Module):
+    """`forward` maps an item's inputs to named logits; `loss` compares them with its targets."""
+
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.width: int = encoder.config.hidden_size
+        self.dropout = nn.Dropout(0.1)
+
+    def read(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
+        """The CLS vector, and the vector of each word's first sub-word."""
+        output = self.encoder(
+            input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"]
+        )
+        hidden = self.dropout(output.last_hidden_state)
+        starts = inputs["word_starts"].unsqueeze(-1).expand(-1, -1, self.width)
+        return hidden[:, 0], hidden.gather(1, starts)
+
+    def loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        return sum(class_loss(logits[name], targets[name]) for name in targets)
+
+
+def class_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """Mean cross-entropy over the targets that count; zero where none does."""
+    total = functional.cross_entropy(
+        logits.float().flatten(0, -2), targets.flatten(), ignore_index=IGNORE, reduction="sum"
+    )
+    return total / (targets != IGNORE).sum().clamp(min=1)
+
+
+def binary_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """Binary cross-entropy, averaged within each sentence so that long ones do not dominate."""
+    counts = (targets != IGNORE).flatten(1)
+    losses = functional.binary_cross_entropy_with_logits(
+        logits.float(), targets.clamp(min=0).float(), reduction="none"
+    )
+    per_sentence = (losses.flatten(1) * counts).sum(1) / counts.sum(1).clamp(min=1)
+    return per_sentence.sum() / counts.any(1).sum().clamp(min=1)
+
+
+class PosNetwork(Network):
+    """A linear classifier on encoder vectors joined to encoded POS tags.
+
+    It labels each word where `per_word` is set, and otherwise the sentence.
+    """
+
+    def __init__(
+        self, encoder: Any, n_classes: int, n_tags: int, pos_width: int, per_word: bool
+    ) -> None:
+        super().__init__(encoder)
+        self.per_word = per_word
+        self.pos_encoder = nn.Linear(n_tags, pos_width) if pos_width else None
+        self.classifier = nn.Linear(self.width + pos_width, n_classes)
+
+    def forward(self, inputs: Tensors) -> Tensors:
+        sentence, words = self.read(inputs)
+        vectors = words if self.per_word else sentence
+        if self.pos_encoder is not None:
+            vectors = torch.cat([vectors, self.pos_encoder(inputs["pos"])], dim=-1)
+        return {"label": self.classifier(vectors)}
+
+
+class HeadNetwork(Network):
+    def __init__(self, encoder: Any) -> None:
+        super().__init__(encoder)
+        self.classifier = nn.Linear(self.width, 2)
+
+    def forward(self, inputs: Tensors) -> Tensors:
+        return {"head": self.classifier(self.read(inputs)[1])}
+
+
+class JointNetwork(Network):
+    """Heads for the count, for words in any span, and for pairs of words in the same span.
+
+    A fourth head marks the words that open a further statement. It shows the encoder where in
+    a sentence the count comes from, and its sum feeds the count head.
+    """
+
+    WORD_WIDTH = 256
+    PAIR_WIDTH = 96
+    MAX_DISTANCE = 8
+
+    def __init__(self, encoder: Any, n_counts: int, loss_weights: dict[str, float]) -> None:
+        super().__init__(encoder)
+        self.loss_weights = loss_weights
+        self.word = nn.Sequential(nn.Linear(self.width, self.WORD_WIDTH), nn.GELU())
+        self.word_labels = nn.Linear(self.WORD_WIDTH, 2)
+        self.count = nn.Linear(self.width + self.WORD_WIDTH + 1, n_counts)
+        self.pair_parts = nn.Linear(self.width, 3 * self.PAIR_WIDTH)
+        self.distance = nn.Embedding(self.MAX_DISTANCE + 1, self.PAIR_WIDTH)
+        self.pair = nn.Sequential(nn.GELU(), nn.Linear(self.PAIR_WIDTH, 1))
+        nn.init.normal_(self.distance.weight, std=0.1)
+
+    def forward(self, inputs: Tensors) -> Tensors:
+        sentence, words = self.read(inputs)
+        mask = inputs["word_mask"]
+        features = self.word(words)
+        member, opener = self.word_labels(features).unbind(-1)
+        strongest = (features * mask.unsqueeze(-1)).relu().amax(1)
+        openers = (opener.sigmoid() * mask).sum(1, keepdim=True)
+        count = self.count(torch.cat([sentence, strongest, openers], dim=-1))
+        return {"count": count, "member": member, "opener": opener, "pair": self._pairs(words)}
+
+    def _pairs(self, words: Tensor) -> Tensor:
+        left, right, shared = self.pair_parts(words).chunk(3, dim=-1)
+        positions = torch.arange(words.shape[1], device=words.device)
+        offsets = positions[None, :] - positions[:, None]
+        logits = self.pair(
+            left[:, :, None]
+            + right[:, None, :]
+            + shared[:, :, None] * shared[:, None, :]
+            + self.distance(offsets.abs().clamp(max=self.MAX_DISTANCE))
+        ).squeeze(-1)
+        # Only the earlier word plays `left`; the other triangle mirrors it.
+        return torch.where(offsets > 0, logits, logits.transpose(1, 2))
+
+    def loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        return sum(
+            weight * (class_loss if name == "count" else binary_loss)(logits[name], targets[name])
+            for name, weight in self.loss_weights.items()
+        )

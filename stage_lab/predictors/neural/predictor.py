@@ -1,0 +1,147 @@
+"""The base class of the neural predictors. It imports torch only to train or load weights."""
+
+import functools
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from filelock import FileLock
+
+from stage_lab.backends.huggingface import choose_device, load_encoder, model_version
+from stage_lab.cache import cache_folder, fingerprint
+from stage_lab.corpus.protocols import hold_out
+from stage_lab.metrics.scores import LOWER_IS_BETTER, score
+from stage_lab.monitor import SILENT, Monitor
+from stage_lab.predictors.base import Predictor
+from stage_lab.predictors.neural.settings import Training
+from stage_lab.predictors.neural.subwords import Arrays, Item, Subwords, pad
+from stage_lab.types import Example, Sentence
+
+if TYPE_CHECKING:
+    from stage_lab.predictors.neural.networks import Network
+
+WEIGHTS = "weights.safetensors"
+SUBWORDS_PER_BATCH = 512
+
+
+@dataclass
+class NeuralPredictor(Predictor):
+    """A subclass says which network it trains, on which targets, and how to read its logits."""
+
+    encoder: str = "google-bert/bert-base-german-cased"
+    training: dict[str, Any] = field(default_factory=dict)
+    device: str = "auto"
+    seed: int = 0
+
+    stopping_metric: ClassVar[str] = "mae"
+
+    @abstractmethod
+    def build_network(self, encoder: Any) -> "Network": ...
+
+    @abstractmethod
+    def targets(self, examples: Sequence[Example], items: Sequence[Item]) -> list[Arrays | None]:
+        """What to learn from each example; None skips it."""
+
+    @abstractmethod
+    def network_settings(self) -> object:
+        """The subclass's settings that change what is learned. They key the checkpoint."""
+
+    def encode(self, sentences: Sequence[Sentence]) -> list[Item]:
+        return [self.subwords_.encode(sentence) for sentence in sentences]
+
+    def initial_encoder(self) -> tuple[Subwords, Any]:
+        tokenizer, encoder = load_encoder(self.encoder)
+        return Subwords.of(tokenizer, encoder.config), encoder.float()
+
+    def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
+        import torch
+
+        from stage_lab.predictors.neural.training import train
+
+        settings = Training(**self.training)
+        torch.manual_seed(self.seed)
+        self.subwords_, encoder = self.initial_encoder()
+        self._use(self.build_network(encoder), self.device)
+        monitor.note("device", str(encoder.device))
+
+        fold = hold_out(
+            examples, settings.validation_share, self.seed, settings.validation_by_topic
+        )
+        items = self.encode([example.sentence for example in fold.train])
+        targets = self.targets(fold.train, items)
+        items = [replace(i, targets=t) for i, t in zip(items, targets, strict=True) if t]
+        validate = functools.partial(self._validate, fold.scored) if fold.scored else None
+        checkpoint = self._checkpoint(examples, settings)
+        with FileLock(checkpoint.with_suffix(".lock")):
+            train(self.network_, items, settings, validate, checkpoint, self.seed, monitor)
+        return self
+
+    def logits(self, sentences: Sequence[Sentence]) -> list[tuple[list[int], Arrays]]:
+        """Each sentence's words and its logits. Per-word arrays may end in padding."""
+        items = self.encode(sentences)
+        results: dict[int, Arrays] = {}
+        for batch in _inference_batches(items):
+            logits = self.infer_(pad([items[index].inputs for index in batch]))
+            for row, index in enumerate(batch):
+                results[index] = {name: values[row] for name, values in logits.items()}
+        return [(item.words, results[index]) for index, item in enumerate(items)]
+
+    def save_state(self, folder: Path) -> None:
+        from safetensors.torch import save_model
+
+        self.subwords_.save(folder)
+        self.network_.encoder.config.save_pretrained(folder)
+        save_model(self.network_, str(folder / WEIGHTS))
+
+    def load_state(self, folder: Path) -> None:
+        from safetensors.torch import load_model
+        from transformers import AutoConfig, AutoModel
+        from transformers.initialization import no_init_weights
+
+        self.subwords_ = Subwords.load(folder)
+        with no_init_weights():
+            encoder = AutoModel.from_config(AutoConfig.from_pretrained(folder))
+        network = self.build_network(encoder.float())
+        load_model(network, folder / WEIGHTS)
+        # The device that trained the model may not exist here.
+        self._use(network, "cpu" if self.device == "cpu" else "auto")
+
+    def _use(self, network: "Network", device: str) -> None:
+        from stage_lab.predictors.neural.training import infer
+
+        self.network_: Network = network.to(choose_device(device))
+        self.infer_: Callable[[Arrays], Arrays] = functools.partial(infer, self.network_)
+
+    def _validate(self, examples: Sequence[Example]) -> tuple[float, dict[str, float]]:
+        scores = score(examples, self.predict([example.sentence for example in examples]))
+        # Validation rows that hold no spans give no span scores.
+        metric = self.stopping_metric if self.stopping_metric in scores else "mae"
+        shown = {"mae", "accuracy", "chrf", "jaccard", "span_f1"}
+        figures = {f"validation_{name}": value for name, value in scores.items() if name in shown}
+        return -scores[metric] if metric in LOWER_IS_BETTER else scores[metric], figures
+
+    def _checkpoint(self, examples: Sequence[Example], settings: Training) -> Path:
+        key = fingerprint(
+            type(self).__name__,
+            model_version(self.encoder),
+            self.network_settings(),
+            asdict(replace(settings, keep_checkpoint=False)),
+            self.seed,
+            [asdict(example) for example in examples],
+        )
+        folder = cache_folder() / "checkpoints"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder / f"{key}.safetensors"
+
+
+def _inference_batches(items: Sequence[Item]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for index in sorted(range(len(items)), key=lambda index: items[index].length):
+        if batch and (len(batch) + 1) * items[index].length > SUBWORDS_PER_BATCH:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

@@ -1,0 +1,90 @@
+"""Sentences as encoder input, aligned to the corpus tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from stage_lab.errors import StageLabError
+from stage_lab.files import read_json, write_json
+from stage_lab.text.words import PlainText, is_word
+from stage_lab.types import Sentence
+
+Arrays = dict[str, np.ndarray]
+IGNORE = -100
+
+
+@dataclass
+class Item:
+    """One sentence for a network. Position w of any per-word array is token `words[w]`."""
+
+    words: list[int]
+    inputs: Arrays
+    targets: Arrays = field(default_factory=dict)
+
+    @property
+    def length(self) -> int:
+        return len(self.inputs["input_ids"])
+
+
+class Subwords:
+    """An encoder's tokenizer. It needs neither torch nor transformers once it is saved."""
+
+    def __init__(self, tokenizer: Tokenizer, window: int) -> None:
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        # A user's "[SEP]" is text.
+        tokenizer.encode_special_tokens = True
+        self.tokenizer = tokenizer
+        self.window = window
+
+    @classmethod
+    def of(cls, tokenizer: Any, config: Any) -> "Subwords":
+        positions = getattr(config, "max_position_embeddings", tokenizer.model_max_length)
+        return cls(tokenizer.backend_tokenizer, min(positions, tokenizer.model_max_length))
+
+    def encode(self, sentence: Sentence) -> Item:
+        plain = PlainText.of(sentence)
+        encoding = self.tokenizer.encode(plain.text)
+        if len(encoding.ids) > self.window:
+            raise StageLabError(
+                f"sentence {sentence.id} has {len(encoding.ids)} sub-words and the encoder reads "
+                f"{self.window}; split it"
+            )
+        first_subword: dict[int, int] = {}
+        for position, (start, end) in enumerate(encoding.offsets):
+            if plain.text[start:end].strip():
+                first_subword.setdefault(plain.token_at(end - 1), position)
+        words = [token for token in first_subword if is_word(sentence.tokens[token])]
+        # A sentence with no word gets one masked slot, so that no array is empty.
+        starts = np.array([first_subword[token] for token in words] or [0])
+        inputs = {
+            "input_ids": np.array(encoding.ids),
+            "attention_mask": np.ones(len(encoding.ids), dtype=np.int64),
+            "word_starts": starts,
+            "word_mask": np.full(len(starts), bool(words), dtype=np.float32),
+        }
+        return Item(words, inputs)
+
+    def save(self, folder: Path) -> None:
+        self.tokenizer.save(str(folder / "tokenizer.json"))
+        write_json(folder / "window.json", self.window)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Subwords":
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        return cls(tokenizer, read_json(folder / "window.json"))
+
+
+def pad(rows: Sequence[Arrays], filler: int = 0) -> Arrays:
+    """Stack each named array, padded on every axis to the largest."""
+    batch = {}
+    for name, first in rows[0].items():
+        shape = [max(sizes) for sizes in zip(*(row[name].shape for row in rows), strict=True)]
+        batch[name] = np.full((len(rows), *shape), filler, dtype=first.dtype)
+        for index, row in enumerate(rows):
+            batch[name][(index, *map(slice, row[name].shape))] = row[name]
+    return batch
