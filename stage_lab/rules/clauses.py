@@ -52,7 +52,8 @@ class Clause:
             return is_verb(word) and word.dep in ("oc", "pd") and not heads_clause(parse, word)
 
         top = next((w for w in (verb, *parse.ancestors(verb)) if not continues_chain(w)), verb)
-        verbs, dependents = [top], []
+        verbs = [top]
+        dependents: list[Word] = []
         for member in verbs:
             for child in parse.children(member):
                 (verbs if continues_chain(child) else dependents).append(child)
