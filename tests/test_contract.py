@@ -25,7 +25,12 @@ ODD_PHRASES = [
 @pytest.fixture(scope="module")
 def overrides():
     """Settings that a model cannot run without in a test, by model name."""
-    return {}
+    # Starting UMAP takes half a minute, so only tests/test_features.py does it.
+    paper = [name for name in MODELS if name.startswith(("rf_", "lr_", "svm_", "mlp_"))]
+    return {
+        **{name: ["model.projection=pca"] for name in paper},
+        "rf_amr": ["model.features=[amr,dep]"],  # Only the corpus has published graphs.
+    }
 
 
 @pytest.fixture(scope="module", params=MODELS)

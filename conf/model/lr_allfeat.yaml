@@ -1,0 +1,9 @@
+defaults:
+  - shared/features@_here_
+  - _self_
+
+classifier: logistic_regression
+params:
+  C: 1.0
+  class_weight: null
+  max_iter: 100

@@ -1,0 +1,14 @@
+defaults:
+  - shared/features@_here_
+  - _self_
+
+classifier: random_forest
+# scikit-learn's defaults, as in the paper. Add any other with +model.params.NAME=VALUE.
+params:
+  n_estimators: 100
+  criterion: gini
+  max_depth: null
+  max_features: sqrt
+  min_samples_split: 2
+  min_samples_leaf: 1
+  class_weight: null

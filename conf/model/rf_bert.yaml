@@ -1,0 +1,5 @@
+defaults:
+  - rf_allfeat
+  - _self_
+
+features: [bert]

@@ -1,0 +1,1 @@
+"""The feature groups of the KlarTextCoders paper, each a scikit-learn transformer."""

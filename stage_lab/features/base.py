@@ -1,0 +1,108 @@
+"""What the feature groups share: a vocabulary, min-max scaling and a cache."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from stage_lab.backends.dependency import Parse, parse
+from stage_lab.backends.spacy_pipelines import pipeline_version
+from stage_lab.cache import ResultCache, fingerprint
+from stage_lab.types import Sentence
+
+Features = dict[str, float]
+
+
+class FeatureGroup(TransformerMixin, BaseEstimator, ABC):
+    """Turns sentences into a sparse matrix, scaled so that the training rows lie in [0, 1].
+
+    It keeps the features that are non-zero in at least `min_sentences` training sentences.
+    """
+
+    min_sentences: int
+
+    @abstractmethod
+    def measure(self, sentences: Sequence[Sentence]) -> list[Features]:
+        """The unscaled features of each sentence. An absent one is 0."""
+
+    def prepare(self, sentences: Sequence[Sentence]) -> None:
+        """Learn what `measure` needs, as JSON values in attributes that end in an underscore."""
+
+    def fit(self, sentences: Sequence[Sentence], y: object = None) -> Self:
+        self.fit_transform(sentences)
+        return self
+
+    def fit_transform(self, sentences: Sequence[Sentence], y: object = None) -> sparse.csr_matrix:
+        self.left_out_: dict[str, str] = {}  # Parts whose back end failed, and why.
+        self.prepare(sentences)
+        rows = self.measure(sentences)
+        seen = Counter(name for row in rows for name, value in row.items() if value)
+        self.names_ = sorted(name for name, count in seen.items() if count >= self.min_sentences)
+        matrix = self._matrix(rows)
+        self.low_ = matrix.min(axis=0).toarray()[0].tolist()
+        self.high_ = matrix.max(axis=0).toarray()[0].tolist()
+        return self._scale(matrix)
+
+    def transform(self, sentences: Sequence[Sentence]) -> sparse.csr_matrix:
+        return self._scale(self._matrix(self.measure(sentences)))
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        return np.array(self.names_, dtype=object)
+
+    def state(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name.endswith("_")}
+
+    def restore(self, state: dict[str, Any]) -> Self:
+        vars(self).update({name: value for name, value in state.items() if name.endswith("_")})
+        return self
+
+    def _matrix(self, rows: Sequence[Features]) -> sparse.csr_matrix:
+        column = {name: index for index, name in enumerate(self.names_)}
+        values, columns, ends = [], [], [0]
+        for row in rows:
+            for name, value in row.items():
+                if value and name in column:
+                    values.append(value)
+                    columns.append(column[name])
+            ends.append(len(values))
+        return sparse.csr_matrix((values, columns, ends), (len(rows), len(column)), dtype=float)
+
+    def _scale(self, matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+        # MinMaxScaler needs a dense matrix. Paths have a minimum of 0, so this one stays sparse.
+        low, width = np.array([self.low_]), np.subtract([self.high_], [self.low_])
+        shifted = matrix - sparse.csr_matrix(np.ones((matrix.shape[0], 1))) @ sparse.csr_matrix(low)
+        return shifted.multiply(1 / np.where(width > 0, width, 1)).tocsr().sorted_indices()
+
+
+def measure_outputs(outputs: Sequence[str], measure: Callable[[str], Features]) -> list[Features]:
+    """`measure` of each graph or tree, cached."""
+    cache = ResultCache("features", fingerprint(_code_version(), measure.__name__))
+    return cache.map(outputs, lambda batch: [measure(output) for output in batch])
+
+
+def measure_parses(
+    sentences: Sequence[Sentence], pipeline: str, measure: Callable[[Sentence, Parse], Features]
+) -> list[Features]:
+    """`measure` of each sentence with its dependency parse, cached."""
+
+    def compute(phrases: list[str]) -> list[Features]:
+        batch = [Sentence("", tuple(phrase.split(" "))) for phrase in phrases]
+        return [measure(*pair) for pair in zip(batch, parse(batch, pipeline), strict=True)]
+
+    version = fingerprint(_code_version(), measure.__name__, pipeline_version(pipeline))
+    return ResultCache("features", version).map([s.phrase for s in sentences], compute)
+
+
+@functools.cache
+def _code_version() -> str:
+    """Editing a feature or a rule must not leave the old values in use."""
+    package = Path(__file__).parents[1]
+    patterns = ("features/*.py", "rules/*.py", "text/words.py", "backends/dependency.py")
+    files = sorted(file for pattern in patterns for file in package.glob(pattern))
+    return fingerprint([file.read_text(encoding="utf-8") for file in files])

@@ -1,0 +1,93 @@
+import subprocess
+import sys
+
+import pytest
+
+from stage_lab.corpus import datasets
+from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.monitor import Monitor
+from stage_lab.predictors.base import Predictor
+
+
+class Reports(Monitor, dict):
+    """Keeps every report by name."""
+
+    metric = note = table = bar_chart = dict.__setitem__
+
+
+@pytest.fixture
+def train(sample):
+    return sample["train"][::3]
+
+
+@pytest.fixture
+def model(small_predictor):
+    return lambda name, *overrides: small_predictor(name, "model.projection=pca", *overrides)
+
+
+def test_features_that_cannot_be_had_are_left_out_on_the_record(model, train, caplog):
+    reports = Reports()
+    model("rf_allfeat").fit(train, reports)
+    assert reports["features_used"] == "dep,add,bert"
+    assert reports["features_left_out"] == "amr,add.constituency,add.complexity"
+    assert "leaving out the amr features" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["rf_amr"], "without the amr features, as there are no others"),
+        (["rf_allfeat", "strict=true"], "without the amr features, as strict=true"),
+        (["rf_add", "strict=true"], "without the add.constituency features, as strict=true"),
+        (["rf_dep", "model.features=[dep,pos]"], r"some of \[dep,amr,add,bert\]"),
+        (["rf_dep", "model.features=dep"], "give a list"),
+        (["rf_dep", "model.classifier=tree"], "unknown classifier 'tree'"),
+        (["rf_dep", "model.classifier=svm"], "svm has no parameter 'n_estimators'"),
+        (["rf_dep", "model.params.n_estimators=-1"], "cannot fit.*n_estimators"),
+        (["rf_dep", "model.min_sentences=1000"], "no feature is in 1000"),
+        (["rf_bert", "model.projection=tsne"], "unknown projection"),
+    ],
+)
+def test_refusals(model, train, arguments, message):
+    with pytest.raises(StageLabError, match=message):
+        model(*arguments).fit(train)
+
+
+def test_params_reach_the_classifier(model, train):
+    forest = model("rf_dep", "model.params.n_estimators=7").fit(train).classifier_
+    assert len(forest.estimators_) == 7
+
+
+def test_probabilities_keep_their_place_when_a_count_is_missing(model, sample):
+    train = [example for example in sample["train"] if example.annotation.count in (1, 3)]
+    predictions = model("rf_dep").fit(train).predict([example.sentence for example in train])
+    assert {prediction.count for prediction in predictions} == {1, 3}
+    for prediction in predictions:
+        assert prediction.count_probabilities[1] == 0
+        assert prediction.count_probabilities[prediction.count - 1] >= 0.5
+
+
+@pytest.mark.parametrize("name", ["rf_amr", "rf_add"])
+def test_a_corpus_model_refuses_sentences_it_has_no_outputs_for(
+    name, model, shared, train, tmp_path
+):
+    corpus = datasets.stage().splits["train"][::40]
+    model(name, "strict=true").fit(corpus).save(tmp_path / "model")
+    loaded = Predictor.load(tmp_path / "model")
+    assert len(loaded.predict([corpus[0].sentence])) == 1
+    with pytest.raises(Unavailable, match=r"cannot predict without .* for 1 of 2 sentences"):
+        loaded.predict([corpus[0].sentence, train[0].sentence])
+
+
+def test_a_warm_fit_loads_no_heavy_library(model, train, tmp_path):
+    model("rf_allfeat").fit(train).save(tmp_path / "model")
+    script = f"""
+import sys
+from stage_lab.corpus.datasets import sample
+from stage_lab.predictors.base import Predictor
+folder = {str(tmp_path / "model")!r}
+Predictor.load(folder).fit(sample().splits["train"][::3]).save(folder)
+print({{"torch", "spacy", "umap", "transformers", "textstat"}} & set(sys.modules))
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stdout.strip() == "set()", result.stderr
