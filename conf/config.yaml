@@ -3,6 +3,7 @@ defaults:
   - model: rf_allfeat
   - data: auto
   - protocol: dev
+  - experiment: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 

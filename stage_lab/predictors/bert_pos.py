@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import softmax
 
 from stage_lab.backends.dependency import parse
+from stage_lab.predictors.beliefs import MAX_COUNT, softmax
 from stage_lab.predictors.neural.predictor import NeuralPredictor
 from stage_lab.predictors.neural.subwords import Arrays, Item
 from stage_lab.types import Annotation, Example, Sentence
@@ -15,7 +15,6 @@ from stage_lab.types import Annotation, Example, Sentence
 if TYPE_CHECKING:
     from stage_lab.predictors.neural.networks import Network
 
-MAX_COUNT = 6
 POS_WIDTH = 64
 UPOS_TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),

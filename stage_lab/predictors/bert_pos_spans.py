@@ -13,7 +13,8 @@ from stage_lab.backends.dependency import parse
 from stage_lab.backends.huggingface import model_version
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.base import SAVED_MODELS
-from stage_lab.predictors.bert_pos import MAX_COUNT, POS_WIDTH, UPOS_TAGS, BertPos, pos_vector
+from stage_lab.predictors.beliefs import MAX_COUNT
+from stage_lab.predictors.bert_pos import POS_WIDTH, UPOS_TAGS, BertPos, pos_vector
 from stage_lab.predictors.neural.predictor import NeuralPredictor
 from stage_lab.predictors.neural.subwords import Arrays, Item, Subwords
 from stage_lab.types import Annotation, Example, Sentence, Span

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from stage_lab.errors import StageLabError
 from stage_lab.files import read_json, write_json
-from stage_lab.text.words import PlainText, is_word
+from stage_lab.text.words import PlainText, word_indices
 from stage_lab.types import Sentence
 
 Arrays = dict[str, np.ndarray]
@@ -58,9 +58,10 @@ class Subwords:
         for position, (start, end) in enumerate(encoding.offsets):
             if plain.text[start:end].strip():
                 first_subword.setdefault(plain.token_at(end - 1), position)
-        words = [token for token in first_subword if is_word(sentence.tokens[token])]
-        # A sentence with no word gets one masked slot, so that no array is empty.
-        starts = np.array([first_subword[token] for token in words] or [0])
+        words = word_indices(sentence)
+        # A word that yields no sub-word reads the CLS vector. A sentence with no word gets one
+        # masked slot, so that no array is empty.
+        starts = np.array([first_subword.get(token, 0) for token in words] or [0])
         inputs = {
             "input_ids": np.array(encoding.ids),
             "attention_mask": np.ones(len(encoding.ids), dtype=np.int64),

@@ -1,0 +1,28 @@
+defaults:
+  - /training@training: default
+  - _self_
+
+_target_: stage_lab.predictors.joint.Joint
+encoder: distilbert/distilbert-base-german-cased
+device: auto
+seed: ${seed}
+training:
+  epochs: 5
+  learning_rate: 8e-5
+  head_learning_rate: 1e-3
+  weight_decay: 0.01
+  schedule: linear
+  # The rate falls to zero, so the last epoch is kept and every row can be trained on.
+  validation_share: 0.0
+loss_weights:
+  count: 1.0
+  member: 2.0
+  pair: 2.0
+  opener: 2.0
+temperature: 1.0
+decoder:
+  multiple_threshold: 0.5
+  member_threshold: 0.5
+  overlap_threshold: 0.5
+light_share: 0.0
+pipeline: de_core_news_md

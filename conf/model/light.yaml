@@ -1,0 +1,9 @@
+_target_: stage_lab.predictors.light.predictor.Light
+pipeline: de_core_news_md
+width: 64
+epochs: 8
+decoder:
+  multiple_threshold: 0.5
+  member_threshold: 0.5
+  overlap_threshold: 0.5
+seed: ${seed}

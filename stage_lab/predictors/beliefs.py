@@ -1,0 +1,78 @@
+"""Probabilities of the count, of words in spans and of words together, for models that mix."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from stage_lab.types import Annotation, Sentence, Span
+
+MAX_COUNT = 6
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """What a model holds about one sentence. Word w is token `word_indices(sentence)[w]`.
+
+    `member[w]` is the probability that w lies in any span, given several statements, and
+    `pair[v, w]` that two such words share one. Both are None where a model gives no spans.
+    """
+
+    counts: np.ndarray
+    member: np.ndarray | None = None
+    pair: np.ndarray | None = None
+
+
+class Believer:
+    """A predictor whose probabilities an ensemble can use in place of its answers."""
+
+    @abstractmethod
+    def beliefs(self, sentences: Sequence[Sentence]) -> list[Beliefs]: ...
+
+
+def span_targets(spans: Sequence[Span], words: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each word lies in any span, and whether each two words share one."""
+    inside = np.array([[token in span for span in spans] for token in words], dtype=int)
+    inside = inside.reshape(len(words), len(spans))
+    return inside.any(axis=1), inside @ inside.T > 0
+
+
+def from_annotation(annotation: Annotation, words: Sequence[int]) -> Beliefs:
+    """The beliefs of a model that only gives answers."""
+    counts = np.zeros(MAX_COUNT)
+    chances = annotation.count_probabilities or [0.0] * (annotation.count - 1) + [1.0]
+    np.add.at(counts, np.arange(len(chances)).clip(max=MAX_COUNT - 1), chances)
+    if not annotation.spans:
+        return Beliefs(counts)
+    member, pair = span_targets(annotation.spans, words)
+    # It has no opinion on the partners of a word that it leaves out.
+    return Beliefs(counts, member.astype(float), np.where(np.outer(member, member), pair, 0.5))
+
+
+def mix(parts: Sequence[Beliefs], weights: Sequence[float]) -> Beliefs:
+    """The weighted mean. Span beliefs come from the parts that have them."""
+    counts = np.average([part.counts for part in parts], axis=0, weights=weights)
+    spans = [
+        (part.member, part.pair, weight)
+        for part, weight in zip(parts, weights, strict=True)
+        if part.member is not None and weight
+    ]
+    if not spans:
+        return Beliefs(counts)
+    members, pairs, span_weights = zip(*spans, strict=True)
+    return Beliefs(
+        counts,
+        np.average(members, axis=0, weights=span_weights),
+        np.average(pairs, axis=0, weights=span_weights),
+    )
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    # scipy.special has these two, but its import would double the start-up time of a check.
+    return np.asarray(0.5 + 0.5 * np.tanh(logits.astype(float) / 2))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits.astype(float) - logits.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

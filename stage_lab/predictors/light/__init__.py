@@ -1,0 +1,1 @@
+"""Counts and spans from one spaCy pass and three small networks."""

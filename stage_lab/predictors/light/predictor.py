@@ -1,0 +1,97 @@
+"""The light model: one small network each for the count, the words and the pairs."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from stage_lab.backends.dependency import parse
+from stage_lab.monitor import SILENT, Monitor
+from stage_lab.predictors.base import Predictor
+from stage_lab.predictors.beliefs import MAX_COUNT, Beliefs, Believer, softmax, span_targets
+from stage_lab.predictors.decoding import Decoder
+from stage_lab.predictors.light.bag_network import BagNetwork, Case, train_bag_network
+from stage_lab.predictors.light.features import SentenceFeatures
+from stage_lab.types import Annotation, Example, Sentence
+
+# Together these keep a saved model below 2 MB.
+MAX_FEATURES = {"count": 4000, "member": 3000, "pair": 3000}
+
+
+@dataclass
+class Light(Predictor, Believer):
+    pipeline: str = "de_core_news_md"
+    width: int = 64
+    epochs: int = 8
+    decoder: dict[str, float] = field(default_factory=dict)
+    seed: int = 0
+
+    def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
+        lessons: dict[str, list[tuple[Case, int]]] = {name: [] for name in MAX_FEATURES}
+        for example, seen in zip(
+            examples, self._features([e.sentence for e in examples]), strict=True
+        ):
+            lessons["count"].append(
+                (seen.count_case(), min(example.annotation.count, MAX_COUNT) - 1)
+            )
+            if spans := example.training_spans:
+                member, pair = span_targets(spans, seen.tokens)
+                lessons["member"] += [
+                    ([b], int(member[w])) for w, b in enumerate(seen.member_bags())
+                ]
+                lessons["pair"] += [
+                    ([seen.pair_bag(left, right)], int(pair[left, right]))
+                    for left, right in itertools.combinations(np.flatnonzero(member).tolist(), 2)
+                ]
+        self.networks_ = {
+            name: train_bag_network(
+                [case for case, _ in rows],
+                [label for _, label in rows],
+                n_classes=MAX_COUNT if name == "count" else 2,
+                max_features=MAX_FEATURES[name],
+                width=self.width,
+                epochs=self.epochs,
+                seed=self.seed,
+            )
+            for name, rows in lessons.items()
+        }
+        return self
+
+    def beliefs(self, sentences: Sequence[Sentence]) -> list[Beliefs]:
+        return [self._with_spans(seen, self._counts(seen)) for seen in self._features(sentences)]
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
+        decoder = Decoder(**self.decoder)
+        predictions = []
+        for sentence, seen in zip(sentences, self._features(sentences), strict=True):
+            counts = self._counts(seen)
+            # Pairs are the costly part, and most sentences need none.
+            beliefs = (
+                self._with_spans(seen, counts) if decoder.count(counts) > 1 else Beliefs(counts)
+            )
+            predictions.append(decoder.decode(sentence, beliefs))
+        return predictions
+
+    def save_state(self, folder: Path) -> None:
+        for name, network in self.networks_.items():
+            network.save(folder, name)
+
+    def load_state(self, folder: Path) -> None:
+        self.networks_ = {name: BagNetwork.load(folder, name) for name in MAX_FEATURES}
+
+    def _features(self, sentences: Sequence[Sentence]) -> list[SentenceFeatures]:
+        return list(map(SentenceFeatures, sentences, parse(sentences, self.pipeline)))
+
+    def _counts(self, seen: SentenceFeatures) -> np.ndarray:
+        return softmax(self.networks_["count"].logits(seen.count_case()))
+
+    def _with_spans(self, seen: SentenceFeatures, counts: np.ndarray) -> Beliefs:
+        size = len(seen.words)
+        member = softmax(self.networks_["member"].logits_per_bag(seen.member_bags()))[:, 1]
+        bags = [seen.pair_bag(*both) for both in itertools.combinations(range(size), 2)]
+        pair = np.zeros((size, size))
+        pair[np.triu_indices(size, 1)] = softmax(self.networks_["pair"].logits_per_bag(bags))[:, 1]
+        return Beliefs(counts, member, pair + pair.T)
