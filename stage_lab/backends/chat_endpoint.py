@@ -1,0 +1,133 @@
+"""A chat model behind an OpenAI-compatible endpoint."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from stage_lab.backends.chat import Chat, Message, Reply
+from stage_lab.cache import fingerprint
+from stage_lab.errors import StageLabError, Unavailable
+
+# Not OPENAI_API_KEY: that one is meant for a single company's host.
+KEY_VARIABLE = "STAGE_LAB_LLM_KEY"
+TRUST_VARIABLE = "STAGE_LAB_LLM_TRUSTED_URL"
+_PLAIN_HEADERS = {"accept", "content-length", "content-type", "host", "user-agent"}
+_VISIBLE_ASCII = re.compile("[!-~]*")
+# Servers that need no key are often given one like "1", which replies hold by chance.
+_SHORTEST_SECRET = 8
+_RESUME = "run again later; the replies so far are cached"
+
+
+def check_url(url: str) -> None:
+    """The messages never quote the URL, which may hold a key."""
+    if set(url) & set("@?#"):
+        raise StageLabError(
+            f"model.base_url is logged, so it takes no login or query; put a key in {KEY_VARIABLE}"
+        )
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not _VISIBLE_ASCII.fullmatch(url):
+        raise StageLabError("model.base_url is no URL; write it like http://localhost:8000/v1")
+
+
+def require_trust(url: str) -> None:
+    """Refuse an endpoint that a saved model names, unless the user has named it too."""
+    if os.environ.get(TRUST_VARIABLE, "").rstrip("/") != url.rstrip("/"):
+        raise StageLabError(
+            f"this model would send your sentences and {KEY_VARIABLE} to {url}; "
+            f"to allow that, set {TRUST_VARIABLE}={shlex.quote(url)}"
+        )
+
+
+class EndpointChat(Chat):
+    """The openai client retries timeouts, 429 and 5xx, and waits as Retry-After asks."""
+
+    def __init__(
+        self,
+        base_url: str,
+        model: str,
+        *,
+        seed: int,
+        request_fields: Mapping[str, Any],
+        concurrency: int,
+        timeout: float,
+        retries: int,
+    ) -> None:
+        import openai
+
+        # Also keeps an empty URL from reaching the client, which has a default host.
+        check_url(base_url)
+        super().__init__(fingerprint(base_url.rstrip("/"), model, seed, request_fields))
+        self.concurrency = concurrency
+        self._url, self._model = base_url, model
+        self._fields = {"seed": seed, "temperature": 0, **request_fields}
+        self._key = os.environ.get(KEY_VARIABLE, "").strip()
+        if not _VISIBLE_ASCII.fullmatch(self._key):
+            raise StageLabError(f"{KEY_VARIABLE} holds a blank or an odd character; copy it again")
+        self._client = openai.OpenAI(
+            base_url=base_url,
+            api_key="set in _set_headers",
+            timeout=timeout,
+            max_retries=retries,
+            # A redirect would take the sentence to a host that the user did not choose.
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, event_hooks={"request": [self._set_headers]}
+            ),
+        )
+
+    def _set_headers(self, request: Any) -> None:
+        """Drop what the client takes from OPENAI_* variables, which belong to another host."""
+        for name in set(request.headers) - _PLAIN_HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers["authorization"] = f"Bearer {self._key}"
+
+    def _generate(self, messages: Sequence[Message], max_tokens: int) -> Reply:
+        import openai
+
+        fields = {"max_tokens": max_tokens, **self._fields}
+        try:
+            completion = self._client.chat.completions.create(
+                model=self._model,
+                messages=messages,
+                extra_body={name: value for name, value in fields.items() if value is not None},
+            )
+        # `from None`, because the client's errors quote the server, which may quote the key.
+        except openai.APIStatusError as error:
+            raise self._refusal(error.status_code, error.response.text) from None
+        except openai.APITimeoutError:
+            raise Unavailable(f"{self._url} timed out; raise model.timeout or {_RESUME}") from None
+        except openai.APIConnectionError:
+            raise Unavailable(f"cannot reach {self._url}; check the URL or {_RESUME}") from None
+        except ValueError:  # The JSON broke off.
+            return Reply("", cut_off=True)
+        if isinstance(completion, str) and completion.strip():
+            raise Unavailable(f"{self._url} sent a page, not a chat reply; check model.base_url")
+        try:
+            choice = completion.choices[0]
+            text = choice.message.content.strip()
+        except (AttributeError, LookupError, TypeError):  # No text where the API puts it.
+            return Reply("")
+        return Reply(self._without_key(text), choice.finish_reason == "length")
+
+    def _refusal(self, status: int, body: str) -> StageLabError:
+        answered = f"{self._url} answered HTTP {status}"
+        if status in (401, 403):
+            return StageLabError(f"{answered}; set {KEY_VARIABLE} to a key that it accepts")
+        if status < 400:
+            return StageLabError(f"{answered}, a redirect; set model.base_url to the final address")
+        if status in (408, 409, 429) or status >= 500:
+            return Unavailable(f"{answered}; lower model.concurrency or {_RESUME}")
+        return StageLabError(
+            f"{answered} ({self._without_key(body)[:200]!r}); "
+            "check model.base_url, model.chat_model and model.request_fields"
+        )
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text

@@ -1,0 +1,91 @@
+"""A transformers chat model on this machine, decoding greedily."""
+
+import copy
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from stage_lab.backends.chat import Chat, Message, Reply
+from stage_lab.backends.huggingface import choose_device, loading, model_version
+from stage_lab.cache import fingerprint
+from stage_lab.errors import StageLabError
+
+
+@functools.lru_cache(maxsize=1)
+def _load(name: str, version: str, device: str) -> tuple[Any, Any]:
+    """The tokenizer and the model, kept between calls until the files' `version` changes."""
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    place = choose_device(device)
+    with loading(name):
+        # A saved model can name any repository, so neither its code nor a pickle is run.
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        if not tokenizer.chat_template:
+            raise StageLabError(f"'{name}' has no chat template; choose an instruction-tuned model")
+        model = AutoModelForCausalLM.from_pretrained(
+            name, dtype="auto", trust_remote_code=False, use_safetensors=True
+        )
+    return tokenizer, model.to(place).eval()
+
+
+class LocalChat(Chat):
+    """Reads all messages but the last only once, for as long as they stay the same."""
+
+    def __init__(self, name: str, device: str = "auto") -> None:
+        self._name, self._version, self._device = name, model_version(name), device
+        super().__init__(fingerprint(self._version, device))
+        self._prefix: list[int] = []
+        self._prefix_state: Any = None
+
+    def _generate(self, messages: Sequence[Message], max_tokens: int) -> Reply:
+        import torch
+
+        tokenizer, model = _load(self._name, self._version, self._device)
+        prompt = self._encode(tokenizer, messages, add_generation_prompt=True)
+        limit = getattr(model.config, "max_position_embeddings", None)
+        if limit and len(prompt) + max_tokens > limit:
+            raise StageLabError(
+                f"'{self._name}' reads {limit} tokens, but prompt and reply need "
+                f"{len(prompt) + max_tokens}; lower model.shots or model.max_tokens"
+            )
+        prefix = self._encode(tokenizer, messages[:-1], add_generation_prompt=False)
+        ends = model.generation_config.eos_token_id
+        ends = list(
+            {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None}
+        )
+        ids = torch.tensor([prompt], device=model.device)
+        with torch.inference_mode():
+            # Some templates write earlier messages differently once another follows.
+            reusable = 0 < len(prefix) < len(prompt) and prompt[: len(prefix)] == prefix
+            output = model.generate(
+                ids,
+                attention_mask=torch.ones_like(ids),
+                past_key_values=self._state_after(model, prefix) if reusable else None,
+                max_new_tokens=max_tokens,
+                do_sample=False,
+                eos_token_id=ends,
+            )
+        written = output[0, len(prompt) :].tolist()
+        text = tokenizer.decode(written, skip_special_tokens=True)
+        return Reply(text.strip(), cut_off=written[-1] not in ends)
+
+    def _encode(self, tokenizer: Any, messages: Sequence[Message], **options: bool) -> list[int]:
+        from jinja2 import TemplateError
+
+        try:
+            return list(tokenizer.apply_chat_template(messages, return_dict=False, **options))
+        except TemplateError as error:
+            raise StageLabError(
+                f"'{self._name}' rejects the prompt ({error}); "
+                "choose a model that takes a system message"
+            ) from error
+
+    def _state_after(self, model: Any, prefix: list[int]) -> Any:
+        """The attention keys and values of the prefix: a copy, because generating extends them."""
+        import torch
+
+        if prefix != self._prefix:
+            ids = torch.tensor([prefix], device=model.device)
+            self._prefix_state = model.base_model(ids, use_cache=True).past_key_values
+            self._prefix = prefix
+        return copy.deepcopy(self._prefix_state)
