@@ -60,7 +60,7 @@ class LocalChat(Chat):
             output = model.generate(
                 ids,
                 attention_mask=torch.ones_like(ids),
-                past_key_values=self._state_after(model, prefix) if reusable else None,
+                cache=self._state_after(model, prefix) if reusable else None,
                 max_new_tokens=max_tokens,
                 do_sample=False,
                 eos_token_id=ends,
@@ -86,6 +86,6 @@ class LocalChat(Chat):
 
         if prefix != self._prefix:
             ids = torch.tensor([prefix], device=model.device)
-            self._prefix_state = model.base_model(ids, use_cache=True).past_key_values
+            self._prefix_state = model.base_model(ids, use_cache=True).cache
             self._prefix = prefix
         return copy.deepcopy(self._prefix_state)
