@@ -58,6 +58,66 @@ def predict(
     console.print(f"Wrote {total} predictions to {output}")
 
 
+@app.command()
+def export(
+    model: Annotated[str, typer.Argument(help="A neural model's folder or MLflow run id.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+) -> None:
+    """Make a faster copy of a neural model, with int8 weights for ONNX Runtime."""
+    from stage_lab.experiment.export import export_model
+
+    agreement = export_model(model, output)
+    console.print(
+        f"Wrote {output}. It annotates {agreement:.1%} of the sample as the original does."
+    )
+
+
+@app.command()
+def bench(
+    models: Annotated[list[str], typer.Argument(help="Model folders or MLflow run ids.")],
+    baseline: Annotated[
+        str | None, typer.Option(help="A model to run first, one sentence at a time.")
+    ] = None,
+    sentences: Annotated[
+        Path | None, typer.Option(help="A task CSV or one sentence a line. Default: train split.")
+    ] = None,
+    repeat: Annotated[int, typer.Option(min=1, help="Passes over the sentences.")] = 1,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+) -> None:
+    """Measure speed, start-up time and peak memory of saved models, with caches off."""
+    from dataclasses import asdict
+
+    from stage_lab.corpus import datasets
+    from stage_lab.corpus.task_csv import read_sentences
+    from stage_lab.experiment.bench import bench_table, measure
+    from stage_lab.experiment.models import model_folder
+
+    if sentences:
+        texts = list(read_sentences(sentences))
+    else:
+        texts = [example.sentence for example in datasets.auto().splits["train"]]
+    if not texts:
+        raise StageLabError(f"{sentences}: holds no sentences; add some")
+    jobs = [(name, False) for name in models]
+    if baseline:
+        jobs.insert(0, (baseline, True))
+    folders = {name: str(model_folder(name)) for name, _ in jobs}
+    rows = [measure(name, folders[name], texts, repeat, alone) for name, alone in jobs]
+    if as_json:
+        for row in rows:
+            print(json.dumps(asdict(row) | {"per_second": row.per_second}))
+    else:
+        console.print(f"{len(texts) * repeat} sentences", bench_table(rows))
+
+
+@app.command()
+def doctor() -> None:
+    """List which data, models and back ends are ready, and how to get the rest."""
+    from stage_lab.experiment.doctor import findings_table
+
+    console.print(findings_table(), soft_wrap=False)
+
+
 def main() -> None:
     with one_line_errors():
         app()

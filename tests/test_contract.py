@@ -23,12 +23,16 @@ ODD_PHRASES = [
 
 
 @pytest.fixture(scope="module")
-def overrides():
+def overrides(small_predictor, train, tmp_path_factory):
     """Settings that a model cannot run without in a test, by model name."""
+    members = [tmp_path_factory.mktemp("member") for _ in range(2)]
+    for name, folder in zip(["light", "conjunction"], members, strict=True):
+        small_predictor(name).fit(train).save(folder)
     # Starting UMAP takes half a minute, so only tests/test_features.py does it.
     paper = [name for name in MODELS if name.startswith(("rf_", "lr_", "svm_", "mlp_"))]
     return {
         **{name: ["model.projection=pca"] for name in paper},
+        "ensemble": [f"model.members=[{members[0]},{members[1]}]"],
         "rf_amr": ["model.features=[amr,dep]"],  # Only the corpus has published graphs.
     }
 

@@ -10,11 +10,12 @@ from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
+from stage_lab.augment import RoundTrip
 from stage_lab.corpus.datasets import Dataset
 from stage_lab.corpus.protocols import Fold
 from stage_lab.corpus.task_csv import write_predictions
 from stage_lab.errors import StageLabError
-from stage_lab.experiment import provenance, tracking
+from stage_lab.experiment import leakage, provenance, tracking
 from stage_lab.experiment.analysis import log_analysis
 from stage_lab.experiment.config import build, flatten
 from stage_lab.files import write_json, write_text
@@ -31,10 +32,12 @@ def run_experiment(config: DictConfig, folder: Path) -> dict[str, float]:
     """Fill `folder` with the predictions, the scores and the model, and log all to MLflow."""
     settings = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
     predictor: Predictor = build(config.model)
+    augmenter: RoundTrip | None = build(config.augment) if config.augment else None
     dataset: Dataset = build(config.data)
     if config.record and dataset.name != "stage":
         raise StageLabError("record= keeps corpus results only; use data=stage or drop record=")
     folds = build(config.protocol).folds(dataset)
+    inherited = leakage.resolve_saved_models(predictor, folds)
     log.info(
         "Data: %s (%s). Protocol: %s.", dataset.name, dataset.description, config.protocol.name
     )
@@ -46,7 +49,7 @@ def run_experiment(config: DictConfig, folder: Path) -> dict[str, float]:
         write_text(folder / "config.yaml", OmegaConf.to_yaml(settings))
         run.artifact(folder / "config.yaml")
 
-        predicted = _fit_and_predict(predictor, folds, run)
+        predicted = _fit_and_predict(predictor, augmenter, folds, run)
         gold = [example for fold in folds for example in fold.scored]
         scores = score(gold, predicted)
         run.metrics(scores)
@@ -58,6 +61,7 @@ def run_experiment(config: DictConfig, folder: Path) -> dict[str, float]:
         write_json(folder / "metrics.json", scores)
         write_json(folder / "run.json", {"run_id": run.id, **tags})
         predictor.save(folder / "model")
+        leakage.record_training(folder / "model", folds[-1].train, inherited)
         for output in ("prediction.csv", "explained.csv", "metrics.json", "run.json", "model"):
             run.artifact(folder / output)
         if config.record:
@@ -82,7 +86,7 @@ def _tags(config: DictConfig, dataset: Dataset) -> dict[str, str]:
 
 
 def _fit_and_predict(
-    predictor: Predictor, folds: Sequence[Fold], run: tracking.Run
+    predictor: Predictor, augmenter: RoundTrip | None, folds: Sequence[Fold], run: tracking.Run
 ) -> list[Annotation]:
     """Predictions for every fold's scored rows. The predictor stays fitted on the last fold."""
     seconds: dict[str, float] = defaultdict(float)
@@ -96,6 +100,9 @@ def _fit_and_predict(
     predicted = []
     for number, fold in enumerate(folds, 1):
         monitor = run.under(f"fold{number}/") if len(folds) > 1 else run
+        if augmenter:
+            with timed("augment_seconds"):
+                fold = augmenter.augment(fold, monitor)
         log.info("Training on %d sentences to score %d.", len(fold.train), len(fold.scored))
         with timed("fit_seconds"):
             predictor.fit(fold.train, monitor)

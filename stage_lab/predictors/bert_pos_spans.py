@@ -11,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from stage_lab.backends.dependency import parse
 from stage_lab.backends.huggingface import model_version
+from stage_lab.errors import StageLabError
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.base import SAVED_MODELS
 from stage_lab.predictors.beliefs import MAX_COUNT
@@ -53,6 +54,10 @@ class BertPosSpans(NeuralPredictor):
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
         if self.count_model:
             self.counter_ = BertPos.load(self.count_model)
+            if self.counter_.is_int8:
+                raise StageLabError(
+                    f"{self.count_model}: int8 cannot be trained; give the original"
+                )
         else:
             self.counter_ = BertPos(
                 self.encoder,

@@ -15,6 +15,7 @@ from stage_lab.corpus.protocols import hold_out
 from stage_lab.metrics.scores import LOWER_IS_BETTER, score
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.base import Predictor
+from stage_lab.predictors.neural.onnx_runtime import GRAPH, OnnxNetwork
 from stage_lab.predictors.neural.settings import Training
 from stage_lab.predictors.neural.subwords import Arrays, Item, Subwords, pad
 from stage_lab.types import Example, Sentence
@@ -88,19 +89,42 @@ class NeuralPredictor(Predictor):
                 results[index] = {name: values[row] for name, values in logits.items()}
         return [(item.words, results[index]) for index, item in enumerate(items)]
 
+    @property
+    def is_int8(self) -> bool:
+        return isinstance(self.infer_, OnnxNetwork)
+
+    def convert_to_int8(self, example: Sequence[Sentence]) -> None:
+        """Run on ONNX Runtime from now on. The example sentences must differ in length."""
+        from stage_lab.predictors.neural.onnx_export import export_int8
+
+        batch = pad([item.inputs for item in self.encode(example)])
+        self.infer_: Callable[[Arrays], Arrays] = export_int8(self.network_, batch)
+
     def save_state(self, folder: Path) -> None:
+        self.subwords_.save(folder)
+        if isinstance(self.infer_, OnnxNetwork):
+            self.infer_.save(folder)
+        else:
+            self._save_weights(folder)
+
+    def load_state(self, folder: Path) -> None:
+        self.subwords_ = Subwords.load(folder)
+        if (folder / GRAPH).is_file():
+            self.infer_ = OnnxNetwork.load(folder)
+        else:
+            self._load_weights(folder)
+
+    def _save_weights(self, folder: Path) -> None:
         from safetensors.torch import save_model
 
-        self.subwords_.save(folder)
         self.network_.encoder.config.save_pretrained(folder)
         save_model(self.network_, str(folder / WEIGHTS))
 
-    def load_state(self, folder: Path) -> None:
+    def _load_weights(self, folder: Path) -> None:
         from safetensors.torch import load_model
         from transformers import AutoConfig, AutoModel
         from transformers.initialization import no_init_weights
 
-        self.subwords_ = Subwords.load(folder)
         with no_init_weights():
             encoder = AutoModel.from_config(AutoConfig.from_pretrained(folder))
         network = self.build_network(encoder.float())
@@ -112,7 +136,7 @@ class NeuralPredictor(Predictor):
         from stage_lab.predictors.neural.training import infer
 
         self.network_: Network = network.to(choose_device(device))
-        self.infer_: Callable[[Arrays], Arrays] = functools.partial(infer, self.network_)
+        self.infer_ = functools.partial(infer, self.network_)
 
     def _validate(self, examples: Sequence[Example]) -> tuple[float, dict[str, float]]:
         scores = score(examples, self.predict([example.sentence for example in examples]))

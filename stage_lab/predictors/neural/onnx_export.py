@@ -1,0 +1,102 @@
+"""From a torch network to an ONNX graph with int8 weights."""
+
+import copy
+import io
+import warnings
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from stage_lab.errors import Unavailable
+from stage_lab.predictors.neural.networks import Network
+from stage_lab.predictors.neural.onnx_runtime import MISSING_EXTRA, OnnxNetwork
+from stage_lab.predictors.neural.subwords import Arrays
+from stage_lab.predictors.neural.training import to_tensors
+
+ZERO_POINT = 128
+
+
+class _IntegerProduct(torch.autograd.Function):
+    """Rounds its input to 8 bits and multiplies it by int8 weights."""
+
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, weights: Tensor) -> Tensor:
+        return values.round() @ weights.float()
+
+    @staticmethod
+    def symbolic(graph: Any, values: Any, weights: Any) -> Any:
+        one = graph.op("Constant", value_t=torch.tensor(1.0))
+        zero = graph.op("Constant", value_t=torch.tensor(ZERO_POINT, dtype=torch.uint8))
+        rounded = graph.op("QuantizeLinear", values, one, zero)
+        product = graph.op("MatMulInteger", rounded, weights, zero)
+        return graph.op("Cast", product, to_i=torch.onnx.TensorProtoDataType.FLOAT)
+
+
+class _Int8Linear(nn.Module):
+    """A linear layer that scales each sub-word's vector by itself.
+
+    ONNX Runtime's own quantiser takes one scale for the whole batch, which makes a prediction
+    depend on its neighbours and loses more precision.
+    """
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        weights = layer.weight.detach().T.contiguous()
+        scales = weights.abs().amax(0).clamp(min=1e-8) / 127
+        self.register_buffer("scales", scales)
+        self.register_buffer("weights", (weights / scales).round().to(torch.int8))
+        self.bias = layer.bias
+
+    def forward(self, values: Tensor) -> Tensor:
+        scale = values.abs().amax(-1, keepdim=True).clamp(min=1e-8) / 127
+        product = _IntegerProduct.apply(values / scale, self.weights) * self.scales * scale
+        return product if self.bias is None else product + self.bias
+
+
+class _Positional(nn.Module):
+    """The exporter passes tensors by position."""
+
+    def __init__(self, network: Network, names: list[str]) -> None:
+        super().__init__()
+        self.network, self.names = network, names
+
+    def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.network(dict(zip(self.names, tensors, strict=True))).values())
+
+
+def export_int8(network: Network, example: Arrays) -> OnnxNetwork:
+    """Trace the network on an example batch, which must hold padding. The heads stay float."""
+    try:
+        import onnx  # noqa: F401
+    except ImportError as error:
+        raise Unavailable(MISSING_EXTRA) from error
+    network = copy.deepcopy(network).cpu().eval()
+    network.encoder.set_attn_implementation("eager")
+    inputs = to_tensors(example, "cpu")
+    outputs = list(network(inputs))
+    for parent in list(network.encoder.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Linear):
+                setattr(parent, name, _Int8Linear(child))
+
+    graph = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        torch.onnx.export(
+            _Positional(network, list(inputs)).eval(),
+            tuple(inputs.values()),
+            graph,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes=_dynamic_axes(example),
+            opset_version=20,
+            dynamo=False,
+        )
+    return OnnxNetwork(graph.getvalue())
+
+
+def _dynamic_axes(example: Arrays) -> dict[str, dict[int, str]]:
+    return {
+        name: {0: "batch", 1: "subwords" if name in {"input_ids", "attention_mask"} else name}
+        for name in example
+    }

@@ -1,0 +1,37 @@
+"""Running an exported network, with neither torch nor transformers."""
+
+import os
+from pathlib import Path
+
+from stage_lab.errors import Unavailable
+from stage_lab.predictors.neural.subwords import Arrays
+
+GRAPH = "network.onnx"
+MISSING_EXTRA = "int8 models need the onnx extra; in the checkout, run: pip install '.[onnx]'"
+
+
+class OnnxNetwork:
+    def __init__(self, graph: bytes) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        try:
+            import onnxruntime
+        except ImportError as error:
+            raise Unavailable(MISSING_EXTRA) from error
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        # Read as torch reads it, so that one variable limits both. Zero means every core.
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
+        self.graph = graph
+        self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+    def __call__(self, inputs: Arrays) -> Arrays:
+        feed = {node.name: inputs[node.name] for node in self.session.get_inputs()}
+        names = [node.name for node in self.session.get_outputs()]
+        return dict(zip(names, self.session.run(names, feed), strict=True))
+
+    def save(self, folder: Path) -> None:
+        (folder / GRAPH).write_bytes(self.graph)
+
+    @classmethod
+    def load(cls, folder: Path) -> "OnnxNetwork":
+        return cls((folder / GRAPH).read_bytes())
