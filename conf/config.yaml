@@ -1,5 +1,6 @@
 defaults:
   - _self_
+  - augment: none  # Before the model, so that a model can switch it on.
   - model: rf_allfeat
   - data: auto
   - protocol: dev

@@ -113,9 +113,10 @@ def bench(
 @app.command()
 def doctor() -> None:
     """List which data, models and back ends are ready, and how to get the rest."""
-    from stage_lab.experiment.doctor import findings_table
+    from stage_lab.experiment.doctor import examine
 
-    console.print(findings_table(), soft_wrap=False)
+    for finding in examine():
+        console.print(str(finding))
 
 
 def main() -> None:

@@ -10,9 +10,13 @@ from stage_lab.predictors.base import Predictor
 
 
 class Reports(Monitor, dict):
-    """Keeps every report by name."""
+    """Keeps numbers, notes and charts by name."""
 
-    metric = note = table = bar_chart = dict.__setitem__
+    metric = note = bar_chart = dict.__setitem__
+
+
+class Tables(Monitor, dict):
+    table = dict.__setitem__
 
 
 @pytest.fixture
@@ -45,6 +49,7 @@ def test_features_that_cannot_be_had_are_left_out_on_the_record(model, train, ca
         (["rf_dep", "model.classifier=svm"], "svm has no parameter 'n_estimators'"),
         (["rf_dep", "model.params.n_estimators=-1"], "cannot fit.*n_estimators"),
         (["rf_dep", "model.min_sentences=1000"], "no feature is in 1000"),
+        (["rf_dep", "model.top_overall=0"], "top_overall is 0"),
         (["rf_bert", "model.projection=tsne"], "unknown projection"),
     ],
 )
@@ -65,6 +70,40 @@ def test_probabilities_keep_their_place_when_a_count_is_missing(model, sample):
     for prediction in predictions:
         assert prediction.count_probabilities[1] == 0
         assert prediction.count_probabilities[prediction.count - 1] >= 0.5
+
+
+def kept(fitted):
+    labels = [(name, feature) for name, group in fitted.groups_.items() for feature in group.names_]
+    return {labels[column] for column in fitted.columns_}
+
+
+def best(rows, number):
+    ranked = sorted(rows, key=lambda row: -row["importance"])
+    return {(row["group"], row["feature"]) for row in ranked[:number]}
+
+
+def test_selection_keeps_the_best_of_each_group(model, train):
+    reports = Tables()
+    fitted = model("lr_top75", "model.top_per_group=12").fit(train, reports)
+    tops = [best(reports[f"importance_{group}"], 12) for group in ("dep", "add", "bert")]
+    assert kept(fitted) == set().union(*tops)
+    assert fitted.classifier_.n_features_in_ == 12 + 12 + 10
+
+
+def test_selection_keeps_the_best_overall(model, train):
+    reports = Tables()
+    fitted = model("lr_top200", "model.top_overall=15").fit(train, reports)
+    assert kept(fitted) == best(reports["importance_overall"], 15)
+    assert ("add", "rule_count") in kept(fitted)
+
+
+def test_importances_are_charted_without_changing_the_model(model, train):
+    reports = Reports()
+    charted = model("rf_dep", "model.importances=true").fit(train, reports)
+    bars = list(reports["importance_dep"].values())
+    assert len(bars) == 20 and bars == sorted(bars, reverse=True)
+    sentences = [example.sentence for example in train]
+    assert charted.predict(sentences) == model("rf_dep").fit(train).predict(sentences)
 
 
 @pytest.mark.parametrize("name", ["rf_amr", "rf_add"])

@@ -1,12 +1,23 @@
 """One interface to the tools that give AMR graphs, constituency trees and complexity scores."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, Self
 
 from stage_lab.backends import published
+from stage_lab.backends.amr import ONLINE, AmrlibParser
+from stage_lab.backends.complexity import ComplexityClassifier
+from stage_lab.backends.constituency import BeneparParser
 from stage_lab.errors import Unavailable
 from stage_lab.types import Sentence
+
+DEFAULT_MODELS = {
+    "constituency": "benepar_de2",
+    "amr": "model_stog",
+    "translator": "Helsinki-NLP/opus-mt-de-en",
+    "complexity": "krupper/text-complexity-classification",
+}
 
 
 class Source(Protocol):
@@ -25,14 +36,14 @@ class Backend:
         """An output for every sentence, or `Unavailable`."""
         results: list[Any] = [None] * len(sentences)
         waiting = list(range(len(sentences)))
-        reason = "only the corpus has published ones"
+        reasons = []
         for source in self.sources:
             if not waiting:
                 break
             try:
                 answers = source.analyse([sentences[i] for i in waiting])
             except Unavailable as error:
-                reason = str(error)
+                reasons.append(str(error))
                 continue
             for i, answer in zip(waiting, answers, strict=True):
                 results[i] = answer
@@ -40,28 +51,64 @@ class Backend:
         if waiting:
             raise Unavailable(
                 f"no {self.output} for {len(waiting)} of {len(sentences)} sentences "
-                f"(first: id {sentences[waiting[0]].id}): {reason}"
+                f"(first: id {sentences[waiting[0]].id}): {'; also, '.join(reasons)}"
             )
         return results
 
 
 @dataclass(frozen=True)
 class Backends:
-    """The settings of the three back ends."""
+    """Whether published outputs answer first, and the live models by name or folder.
+
+    A model left at None comes from the variable STAGE_LAB_<SETTING>, or else is the default.
+    """
 
     published: bool = True
+    constituency: str | None = None
+    amr: str | None = None
+    translator: str | None = None
+    complexity: str | None = None
 
     def graphs(self) -> Backend:
         """Gives PENMAN text, which may hold several graphs."""
-        return self._backend("AMR graph", published.AMR)
+        return self._backend("AMR graph", published.AMR, self.live_amr())
 
     def trees(self) -> Backend:
         """Gives bracketed TIGER trees, side by side without a common root."""
-        return self._backend("constituency tree", published.CONSTITUENCY)
+        return self._backend("constituency tree", published.CONSTITUENCY, self.live_constituency())
 
     def complexity_scores(self) -> Backend:
         """Gives a complexity classifier's confidence in its best class."""
-        return self._backend("complexity score", published.COMPLEXITY)
+        return self._backend("complexity score", published.COMPLEXITY, self.live_complexity())
 
-    def _backend(self, output: str, precomputed: Source) -> Backend:
-        return Backend(output, [precomputed] if self.published else [])
+    def live_amr(self) -> AmrlibParser:
+        return AmrlibParser(self._model("amr"), self._model("translator"))
+
+    def live_constituency(self) -> BeneparParser:
+        return BeneparParser(self._model("constituency"))
+
+    def live_complexity(self) -> ComplexityClassifier:
+        return ComplexityClassifier(self._model("complexity"))
+
+    def reopened(self) -> Self:
+        """These settings for whoever opens a saved model.
+
+        That user's variables win, and the trainer's choice of an online service is not theirs.
+        """
+        dropped: dict[str, Any] = {
+            setting: None
+            for setting in DEFAULT_MODELS
+            if _from_environment(setting) or getattr(self, setting) == ONLINE
+        }
+        return replace(self, **dropped)
+
+    def _model(self, setting: str) -> str:
+        chosen = getattr(self, setting) or _from_environment(setting) or DEFAULT_MODELS[setting]
+        return os.path.expanduser(chosen)  # noqa: PTH111
+
+    def _backend(self, output: str, precomputed: Source, live: Source) -> Backend:
+        return Backend(output, [precomputed, live] if self.published else [live])
+
+
+def _from_environment(setting: str) -> str | None:
+    return os.environ.get(f"STAGE_LAB_{setting.upper()}")

@@ -6,12 +6,17 @@ Their files also carry the gold labels. Only the columns named here are ever use
 import ast
 import csv
 import functools
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from stage_lab.corpus.datasets import STAGE_FOLDER, STAGE_SHA256
 from stage_lab.corpus.download import fetch
+from stage_lab.errors import Unavailable
 from stage_lab.types import Sentence
+
+log = logging.getLogger(__name__)
 
 _ORIGINAL = "ansost/easy-to-read/c67939054a7c9c9aa9591fe8b6408acf1ea9b6fc/data"
 _AUGMENTED = "ansost/easy-to-read/03ab5c050ca9b9625923d76547222889915eab1d/data"
@@ -64,21 +69,35 @@ _COMPLEXITY_FILES = {
         "13a7c7593dbe47d3cb9986420c1d0c10c1b33ffa66a3799446bfc82fcb77dc18"
     ),
 }
+ROUND_TRIP_FILE = f"{_ORIGINAL}/augmented.csv"
+_ROUND_TRIP_SHA256 = "30c2c2d7b1f9bcbbcc6f7e8620367e1eeb353001cb719bc64e0713a3a3247ee8"
+# A round trip's id is its source's plus this.
+_ID_OFFSETS = {"fi": 1_000_000, "zh": 10_000_000}
 
 
-def fold(text: str) -> str:
+def _fold(text: str) -> str:
     return " ".join(text.split())
 
 
+def _fetch(name: str, sha256: str) -> Path:
+    try:
+        return fetch(name, sha256)
+    except Unavailable as error:
+        raise Unavailable(
+            "the files published for the corpus cannot be fetched; "
+            "go online or set STAGE_LAB_MIRROR"
+        ) from error
+
+
 @functools.cache
-def _column(path: Path, name: str) -> dict[str, str]:
-    """One column of a checked file, by each row's sentence."""
+def _column(path: Path, name: str) -> list[tuple[str, str]]:
+    """Each row's sentence with its cell in one column."""
     with path.open(encoding="utf-8", newline="") as file:
         rows = csv.reader(file)
         header = next(rows)
         text = header.index("phrase" if "phrase" in header else "sentence")
-        value = header.index(name)
-        return {fold(row[text]): row[value] for row in rows}
+        cell = header.index(name)
+        return [(_fold(row[text]), row[cell]) for row in rows]
 
 
 @dataclass(frozen=True)
@@ -91,8 +110,8 @@ class PublishedOutputs:
         """Each sentence's output, or None where it is not from the corpus."""
         cells: dict[str, str] = {}
         for name, sha256 in self.files.items():
-            cells = _column(fetch(name, sha256), self.column) | cells
-        found = (cells.get(fold(sentence.phrase)) for sentence in sentences)
+            cells = dict(_column(_fetch(name, sha256), self.column)) | cells
+        found = (cells.get(_fold(sentence.phrase)) for sentence in sentences)
         return [None if cell is None else self.convert(cell) for cell in found]
 
 
@@ -103,3 +122,28 @@ def _join_graphs(cell: str) -> str:
 AMR = PublishedOutputs(_AMR_FILES, "amr", _join_graphs)
 CONSTITUENCY = PublishedOutputs(_TREE_FILES, "tree", str)
 COMPLEXITY = PublishedOutputs(_COMPLEXITY_FILES, "class_score", float)
+
+
+class PublishedRoundTrips:
+    """The authors' Finnish and Mandarin round trips. They cover the train and trial splits."""
+
+    def round_trips(self, sentences: Sequence[Sentence], pivot: str) -> list[str | None]:
+        try:
+            copies = self._by_source_text(pivot) if pivot in _ID_OFFSETS else {}
+        except Unavailable as error:
+            log.warning("no round trips through %s: %s", pivot, error)
+            copies = {}
+        return [copies.get(_fold(sentence.phrase)) for sentence in sentences]
+
+    def _by_source_text(self, pivot: str) -> dict[str, str]:
+        # Not by id: a user's own sentence may have the id of a corpus sentence.
+        rows = _column(_fetch(ROUND_TRIP_FILE, _ROUND_TRIP_SHA256), "sent-id")
+        copies = {str(int(id) - _ID_OFFSETS[pivot]): text for text, id in rows}
+        return {
+            text: copies[id]
+            for split in ("trial", "train")
+            for text, id in _column(
+                _fetch(f"{STAGE_FOLDER}/{split}.csv", STAGE_SHA256[split]), "sent-id"
+            )
+            if id in copies
+        }

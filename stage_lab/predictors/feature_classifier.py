@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from scipy import sparse
 
 from stage_lab.backends.analysis import Backends
 from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.features import importance
 from stage_lab.features.additional import AdditionalFeatures
 from stage_lab.features.amr import AmrFeatures
 from stage_lab.features.base import FeatureGroup
@@ -35,16 +36,29 @@ class FeatureClassifier(Predictor):
     projection: str = "umap"
     dimensions: int = 10
     backends: dict[str, Any] = field(default_factory=dict)
+    top_per_group: int | None = None
+    top_overall: int | None = None
+    importances: bool = False
     strict: bool = False
     seed: int = 0
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
+        limits = {"top_per_group": self.top_per_group, "top_overall": self.top_overall}
+        for name, limit in limits.items():
+            if limit is not None and (type(limit) is not int or limit < 1):
+                raise StageLabError(f"model.{name} is {limit}; give a number from 1 up, or null")
         self.classifier_ = classifiers.build(self.classifier, self.params, self.seed)
         counts = [example.annotation.count for example in examples]
         blocks = self._fit_groups([example.sentence for example in examples], monitor)
         matrix = sparse.hstack(list(blocks.values()), format="csr")
-        monitor.metric("features", matrix.shape[1])
-        classifiers.fit(self.classifier_, matrix, counts)
+        self.columns_ = list(range(matrix.shape[1]))
+        if self.importances or any(limits.values()):
+            names = {name: group.names_ for name, group in self.groups_.items()}
+            self.columns_ = importance.select(
+                matrix, counts, names, self.top_per_group, self.top_overall, self.seed, monitor
+            )
+        monitor.metric("features", len(self.columns_))
+        classifiers.fit(self.classifier_, matrix[:, self.columns_], counts)
         return self
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
@@ -63,17 +77,20 @@ class FeatureClassifier(Predictor):
         return annotations
 
     def save_state(self, folder: Path) -> None:
-        write_json(folder / "features.json", {name: g.state() for name, g in self.groups_.items()})
+        states = {name: group.state() for name, group in self.groups_.items()}
+        write_json(folder / "features.json", {"groups": states, "columns": self.columns_})
         classifiers.save(self.classifier_, folder / "classifier.skops")
 
     def load_state(self, folder: Path) -> None:
-        groups = self._new_groups(Backends(**self.backends))
-        states = read_json(folder / "features.json")
-        self.groups_ = {name: groups[name].restore(state) for name, state in states.items()}
+        self.backends = asdict(Backends(**self.backends).reopened())
+        groups = self._new_groups()
+        saved = read_json(folder / "features.json")
+        self.groups_ = {name: groups[name].restore(s) for name, s in saved["groups"].items()}
+        self.columns_ = saved["columns"]
         self.classifier_ = classifiers.load(folder / "classifier.skops")
 
-    def _new_groups(self, backends: Backends) -> dict[str, FeatureGroup]:
-        least = self.min_sentences
+    def _new_groups(self) -> dict[str, FeatureGroup]:
+        backends, least = Backends(**self.backends), self.min_sentences
         groups = {
             "dep": DependencyFeatures(self.pipeline, least),
             "amr": AmrFeatures(backends, least),
@@ -92,7 +109,7 @@ class FeatureClassifier(Predictor):
     def _fit_groups(self, sentences: Sequence[Sentence], monitor: Monitor) -> dict[str, Any]:
         """Fit the groups that can be had, and return their matrices."""
         self.groups_, blocks, left_out = {}, {}, {}
-        for name, group in self._new_groups(Backends(**self.backends)).items():
+        for name, group in self._new_groups().items():
             try:
                 blocks[name] = group.fit_transform(sentences)
             except Unavailable as error:
@@ -125,7 +142,7 @@ class FeatureClassifier(Predictor):
             except Unavailable as error:
                 raise Unavailable(
                     f"this model cannot predict without its {name} features; {error}. "
-                    "A model trained with model.backends.published=false uses only the tools "
-                    "that are installed"
+                    "See `stage-lab doctor`, or train with model.backends.published=false for a "
+                    "model that needs only what is installed"
                 ) from error
-        return sparse.hstack(blocks, format="csr")
+        return sparse.hstack(blocks, format="csr")[:, self.columns_]

@@ -6,7 +6,15 @@ pipeline: de_core_news_sm
 encoder: google-bert/bert-base-german-cased
 projection: umap
 dimensions: 10
+top_per_group: null
+top_overall: null
+importances: false
+# See docs/backends.md. null takes the variable STAGE_LAB_<SETTING>, or else the default model.
 backends:
   published: true
+  constituency: null
+  amr: null
+  translator: null
+  complexity: null
 strict: ${strict}
 seed: ${seed}

@@ -1,0 +1,1 @@
+# Train on the rows as they are.

@@ -1,0 +1,10 @@
+defaults:
+  - _self_
+  - translator: published
+
+_target_: stage_lab.augment.RoundTrip
+# Each language with the lowest count that is sent through it.
+pivots:
+  fi: 2
+  zh: 3
+strict: ${strict}

@@ -1,0 +1,1 @@
+_target_: stage_lab.backends.published.PublishedRoundTrips

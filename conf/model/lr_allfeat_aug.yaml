@@ -1,0 +1,5 @@
+# @package _global_
+defaults:
+  - lr_allfeat@model
+  - override /augment: round_trip
+  - _self_

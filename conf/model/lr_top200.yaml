@@ -1,0 +1,8 @@
+# @package _global_
+defaults:
+  - lr_allfeat@model
+  - override /augment: round_trip
+  - _self_
+
+model:
+  top_overall: 200

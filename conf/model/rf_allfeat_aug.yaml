@@ -1,0 +1,5 @@
+# @package _global_
+defaults:
+  - rf_allfeat@model
+  - override /augment: round_trip
+  - _self_

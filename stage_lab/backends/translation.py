@@ -1,0 +1,147 @@
+"""Machine translation, online or by a local model. Each result is cached as it arrives."""
+
+import functools
+import threading
+import time
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+from stage_lab.backends.huggingface import choose_device, loading, model_version
+from stage_lab.backends.installed import require_hub_model
+from stage_lab.cache import ResultCache, fingerprint
+from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.text.words import PlainText, is_word
+from stage_lab.types import Sentence
+
+GOOGLE_CODES = {"zh": "zh-CN"}
+MAX_FAILURES_IN_A_ROW = 5
+MAX_PIECES = 512
+
+
+class Translator(ABC):
+    def translate(self, texts: Sequence[str], source: str, target: str) -> list[str | None]:
+        """Each text's translation, or None where it failed."""
+        worded = [text for text in texts if is_word(text)]
+        translated = dict(zip(worded, self._translate(worded, source, target), strict=True))
+        return [translated.get(text, text) for text in texts]
+
+    def round_trips(self, sentences: Sequence[Sentence], pivot: str) -> list[str | None]:
+        there = self.translate([PlainText.of(s).text for s in sentences], "de", pivot)
+        back = self.translate([text or "" for text in there], pivot, "de")
+        return [text or None for text in back]
+
+    @abstractmethod
+    def _translate(self, texts: list[str], source: str, target: str) -> list[str | None]: ...
+
+
+def _usable(translation: str | None) -> str | None:
+    return " ".join(translation.split()) if translation and is_word(translation) else None
+
+
+@dataclass
+class GoogleTranslator(Translator):
+    """Sends each text to Google Translate."""
+
+    timeout_seconds: float = 10
+    pause_seconds: float = 0.5  # Before each request. It doubles with each retry.
+    retries: int = 4
+
+    def _translate(self, texts: list[str], source: str, target: str) -> list[str | None]:
+        failures = 0
+
+        def compute(batch: list[str]) -> list[str | None]:
+            nonlocal failures
+            translation = self._with_retries(batch[0], source, target)
+            failures = 0 if translation else failures + 1
+            if failures == MAX_FAILURES_IN_A_ROW:
+                raise Unavailable(
+                    f"Google Translate failed for {failures} sentences in a row; check the "
+                    "connection and run again, which resumes where this run stopped"
+                )
+            return [translation]
+
+        cache = ResultCache("translation", fingerprint("google", source, target))
+        return cache.map(texts, compute, batch_size=1)
+
+    def _with_retries(self, text: str, source: str, target: str) -> str | None:
+        import deep_translator
+        import tenacity
+        from deep_translator.exceptions import LanguageNotSupportedException
+
+        try:
+            client = deep_translator.GoogleTranslator(
+                GOOGLE_CODES.get(source, source), GOOGLE_CODES.get(target, target)
+            )
+        except LanguageNotSupportedException as error:
+            raise StageLabError(
+                f"Google Translate has no pair {source}-{target}; use codes such as fi or zh"
+            ) from error
+        retrying = tenacity.Retrying(
+            stop=tenacity.stop_after_attempt(1 + self.retries),
+            wait=tenacity.wait_exponential(2 * self.pause_seconds, max=60),
+            retry=tenacity.retry_if_exception_type(Exception) | tenacity.retry_if_not_result(bool),
+            retry_error_callback=lambda _: None,
+        )
+        time.sleep(self.pause_seconds)
+        return retrying(self._request, client, text)
+
+    def _request(self, client: Any, text: str) -> str | None:
+        # deep-translator takes no timeout, so a request that hangs is left behind in its thread.
+        answer: Future[str | None] = Future()
+
+        def ask() -> None:
+            try:
+                answer.set_result(client.translate(text))
+            except Exception as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=ask, daemon=True).start()
+        return _usable(answer.result(self.timeout_seconds))
+
+
+@dataclass
+class LocalTranslator(Translator):
+    """Sequence-to-sequence models by language pair, such as `de-fi`. OPUS-MT is the default."""
+
+    models: dict[str, str] = field(default_factory=dict)
+    prefixes: dict[str, str] = field(default_factory=dict)
+
+    def model(self, pair: str) -> str:
+        return self.models.get(pair, f"Helsinki-NLP/opus-mt-{pair}")
+
+    def _translate(self, texts: list[str], source: str, target: str) -> list[str | None]:
+        pair = f"{source}-{target}"
+        name, prefix = self.model(pair), self.prefixes.get(pair, "")
+        version = model_version(name)
+        return ResultCache("translation", fingerprint(version, pair, prefix)).map(
+            texts,
+            lambda batch: _generate([prefix + text for text in batch], *_load(name, version)),
+            batch_size=16,
+        )
+
+
+@functools.lru_cache(maxsize=1)
+def _load(name: str, version: str) -> tuple[Any, Any]:
+    require_hub_model(name)
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    with loading(name), warnings.catch_warnings(action="ignore"):
+        model = AutoModelForSeq2SeqLM.from_pretrained(name).to(choose_device())
+        return AutoTokenizer.from_pretrained(name), model
+
+
+def _generate(texts: list[str], tokenizer: Any, model: Any) -> list[str | None]:
+    inputs = tokenizer(
+        texts, padding=True, truncation=True, max_length=MAX_PIECES, return_tensors="pt"
+    ).to(model.device)
+    outputs = model.generate(
+        input_ids=inputs["input_ids"],
+        attention_mask=inputs["attention_mask"],
+        max_length=min(MAX_PIECES, 20 + 3 * inputs["input_ids"].shape[1]),
+        do_sample=False,
+    )
+    return [_usable(text) for text in tokenizer.batch_decode(outputs, skip_special_tokens=True)]
