@@ -5,10 +5,14 @@ defaults:
   - data: auto
   - protocol: dev
   - experiment: null
+  - search: null
+  - override hydra/sweeper: tracked
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
 seed: 0
+# The share of the training topics to train on, drawn by the seed.
+train_share: 1.0
 # Stop with an error where a back end cannot serve the data, instead of leaving its features out.
 strict: false
 # Names the run in MLflow and in tables.
@@ -23,5 +27,7 @@ hydra:
     chdir: false
   run:
     dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
+  sweep:
+    dir: multirun/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
   help:
     app_name: stage_lab

@@ -11,6 +11,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from stage_lab.errors import StageLabError
 from stage_lab.experiment.config import CONFIG_FOLDER
+from stage_lab.experiment.sweep.plugin import register_sweeper
 from stage_lab.terminal import one_line_errors
 
 
@@ -25,6 +26,7 @@ def job(config: DictConfig) -> None:
 def main() -> None:
     # Makes Hydra raise its errors to us instead of printing them.
     os.environ["HYDRA_FULL_ERROR"] = "1"
+    register_sweeper()
     with one_line_errors():
         try:
             job()

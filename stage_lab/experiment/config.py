@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from hydra.errors import InstantiationException
 from hydra.utils import instantiate
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from stage_lab.errors import StageLabError
 from stage_lab.experiment.provenance import PACKAGE
@@ -23,6 +23,12 @@ def build(node: DictConfig) -> Any:
         if isinstance(error.__cause__, StageLabError):
             raise error.__cause__ from None
         raise
+
+
+def resolve(config: DictConfig) -> dict[str, Any]:
+    """The settings of a run as plain values, without Hydra's own."""
+    own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+    return cast(dict[str, Any], OmegaConf.to_container(own, resolve=True))
 
 
 def flatten(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, object]:

@@ -35,6 +35,34 @@ def bar_chart(values: Mapping[str, float], title: str) -> Figure:
     return figure
 
 
+def score_against_setting(
+    setting: str, metric: str, values: Sequence[str], scores: Sequence[float]
+) -> Figure:
+    """A point per run, and the mean at each value that was tried more than once."""
+    figure = Figure(figsize=(6.5, 4), layout="constrained")
+    axes = figure.subplots()
+    try:
+        places = np.array(values, dtype=float)
+    except ValueError:
+        names = list(dict.fromkeys(values))
+        places, line = np.array([names.index(value) for value in values]), "_"
+        axes.set_xticks(range(len(names)), names, rotation=25, ha="right", parse_math=False)
+        axes.set_xlim(-0.5, len(names) - 0.5)
+    else:
+        line = "-"
+        if 0 < places.min() <= places.max() / 25:
+            axes.set_xscale("log")
+    axes.plot(places, scores, "o", alpha=0.6, label="run")
+    distinct = np.unique(places)
+    if len(distinct) < len(places):
+        means = [np.mean(np.array(scores)[places == place]) for place in distinct]
+        axes.plot(distinct, means, line, color="black", markersize=24, label="mean")
+        axes.legend()
+    axes.set(xlabel=setting, ylabel=metric)
+    axes.grid(alpha=0.3)
+    return figure
+
+
 def calibration(probabilities: Sequence[float], outcomes: Sequence[bool]) -> tuple[Figure, float]:
     """The reliability diagram over ten bins, and the expected calibration error."""
     claimed, happened = np.array(probabilities), np.array(outcomes)

@@ -1,11 +1,38 @@
 """What a run needs on record to be repeated."""
 
+import functools
+import hashlib
 import json
 import subprocess
-from importlib import metadata
+from collections.abc import Mapping
+from importlib import metadata, util
 from pathlib import Path
+from typing import Any
+
+from stage_lab.cache import fingerprint
 
 PACKAGE = Path(__file__).parent.parent
+
+
+def run_key(settings: Mapping[str, Any], data_hashes: Mapping[str, str]) -> str:
+    """Equal for runs with the same config, data and code."""
+    decisive = {key: value for key, value in settings.items() if key != "record"}
+    # The model may come from the user's own package.
+    packages = {"stage_lab", settings["model"].get("_target_", "stage_lab").partition(".")[0]}
+    return fingerprint(decisive, dict(data_hashes), list(map(_code_hash, sorted(packages))))
+
+
+@functools.cache
+def _code_hash(package: str) -> str:
+    spec = util.find_spec(package)
+    if spec is None:
+        return ""
+    if folders := spec.submodule_search_locations:
+        patterns = ("*.py", "*.toml", "*.csv")
+        files = sorted(f for folder in folders for p in patterns for f in Path(folder).rglob(p))
+    else:
+        files = [Path(str(spec.origin))]
+    return fingerprint([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 
 def commit() -> str:

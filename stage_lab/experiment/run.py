@@ -1,12 +1,13 @@
 """Train and score one config."""
 
 import logging
+import random
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
@@ -17,7 +18,7 @@ from stage_lab.corpus.task_csv import write_predictions
 from stage_lab.errors import StageLabError
 from stage_lab.experiment import leakage, provenance, tracking
 from stage_lab.experiment.analysis import log_analysis
-from stage_lab.experiment.config import build, flatten
+from stage_lab.experiment.config import build, flatten, resolve
 from stage_lab.files import write_json, write_text
 from stage_lab.metrics.scores import score
 from stage_lab.metrics.table import score_table
@@ -28,22 +29,29 @@ from stage_lab.types import Annotation
 log = logging.getLogger(__name__)
 
 
-def run_experiment(config: DictConfig, folder: Path) -> dict[str, float]:
-    """Fill `folder` with the predictions, the scores and the model, and log all to MLflow."""
-    settings = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
+def run_experiment(
+    config: DictConfig, folder: Path, name: str = "", sweep_tags: Mapping[str, str] | None = None
+) -> dict[str, float]:
+    """Fill `folder` with the predictions, the scores and the model, and log all to MLflow.
+
+    A sweep gives each job a name and tags, and prints the scores itself.
+    """
+    settings = resolve(config)
     predictor: Predictor = build(config.model)
     augmenter: RoundTrip | None = build(config.augment) if config.augment else None
     dataset: Dataset = build(config.data)
     if config.record and dataset.name != "stage":
         raise StageLabError("record= keeps corpus results only; use data=stage or drop record=")
     folds = build(config.protocol).folds(dataset)
+    folds = [_with_share_of_topics(fold, config.train_share, config.seed) for fold in folds]
     inherited = leakage.resolve_saved_models(predictor, folds)
     log.info(
         "Data: %s (%s). Protocol: %s.", dataset.name, dataset.description, config.protocol.name
     )
 
-    name = f"{config.name}-{dataset.name}-{config.protocol.name}-seed{config.seed}"
-    tags = _tags(config, dataset)
+    name = name or f"{config.name}-{dataset.name}-{config.protocol.name}-seed{config.seed}"
+    tags = _tags(config, dataset) | {"key": provenance.run_key(settings, dataset.hashes)}
+    tags |= sweep_tags or {}
     with tracking.start_run(config.mlflow_experiment, name, tags) as run:
         run.params(flatten(settings))
         write_text(folder / "config.yaml", OmegaConf.to_yaml(settings))
@@ -65,12 +73,27 @@ def run_experiment(config: DictConfig, folder: Path) -> dict[str, float]:
         for output in ("prediction.csv", "explained.csv", "metrics.json", "run.json", "model"):
             run.artifact(folder / output)
         if config.record:
-            write_predictions(Path(config.record, config.name, f"{config.protocol.name}.csv"), rows)
+            write_predictions(record_path(settings), rows)
 
-    console.print(f"\n{name}: {len(gold)} sentences of {dataset.description}", style="bold")
-    console.print(score_table(config.name, scores, gold))
-    console.print(f"\nSaved in {folder}\nMLflow run {run.id}: {tracking.how_to_open_ui()}")
+    if not sweep_tags:
+        console.print(f"\n{name}: {len(gold)} sentences of {dataset.description}", style="bold")
+        console.print(score_table(config.name, scores, gold))
+        console.print(f"\nSaved in {folder}\nMLflow run {run.id}: {tracking.how_to_open_ui()}")
     return scores
+
+
+def record_path(settings: Mapping[str, Any]) -> Path:
+    return Path(settings["record"], settings["name"], f"{settings['protocol']['name']}.csv")
+
+
+def _with_share_of_topics(fold: Fold, share: float, seed: int) -> Fold:
+    """For one seed, a larger share holds every topic of a smaller one."""
+    if type(share) not in (int, float) or not 0 < share <= 1:
+        raise StageLabError(f"train_share is {share}; give a number above 0 and at most 1")
+    topics = sorted({example.group for example in fold.train})
+    random.Random(seed).shuffle(topics)
+    kept = set(topics[: max(1, round(share * len(topics)))])
+    return Fold([example for example in fold.train if example.group in kept], fold.scored)
 
 
 def _tags(config: DictConfig, dataset: Dataset) -> dict[str, str]:

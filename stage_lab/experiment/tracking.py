@@ -30,6 +30,8 @@ from mlflow.entities import Metric, Param  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
 
 LOCAL_DATABASE = "mlflow.db"
+PARENT_TAG = "mlflow.parentRunId"
+DESCRIPTION_TAG = "mlflow.note.content"
 
 
 def tracking_uri() -> str:
@@ -89,15 +91,33 @@ class Run(Monitor):
             self.client.log_artifact(self.id, str(path))
 
 
+@dataclass(frozen=True)
+class StoredRun:
+    id: str
+    status: str
+    tags: Mapping[str, str]
+    params: Mapping[str, str]
+    metrics: Mapping[str, float]
+
+
 @contextmanager
-def start_run(experiment: str, name: str, tags: Mapping[str, str]) -> Iterator[Run]:
-    """A run that ends as finished, failed or killed, however the block is left."""
+def start_run(
+    experiment: str, name: str, tags: Mapping[str, str], reopen: str | None = None
+) -> Iterator[Run]:
+    """A run that ends as finished, failed or killed, however the block is left.
+
+    `reopen` is the id of an ended run to go on with.
+    """
     client, experiment_id = open_experiment(experiment)
     _close_orphans(client, experiment_id)
-    owner = {"host": socket.gethostname(), "pid": str(os.getpid())}
-    run = Run(
-        client, client.create_run(experiment_id, tags={**tags, **owner}, run_name=name).info.run_id
-    )
+    tags = {**tags, "host": socket.gethostname(), "pid": str(os.getpid())}
+    if reopen:
+        run = Run(client, reopen)
+        for key, value in tags.items():
+            run.note(key, value)
+        client.update_run(run.id, "RUNNING")
+    else:
+        run = Run(client, client.create_run(experiment_id, tags=tags, run_name=name).info.run_id)
     status = "FAILED"
     try:
         with _sigterm_as_interrupt():
@@ -130,6 +150,51 @@ def open_experiment(name: str) -> tuple[MlflowClient, str]:
         return client, client.create_experiment(name, location, kind)
 
 
+def end_run(run_id: str, status: str) -> None:
+    """End a run whose process could not."""
+    MlflowClient(tracking_uri()).set_terminated(run_id, status)
+
+
+def close_orphans(experiment: str) -> None:
+    _close_orphans(*open_experiment(experiment))
+
+
+def has_store() -> bool:
+    return bool(os.environ.get("MLFLOW_TRACKING_URI")) or Path(LOCAL_DATABASE).is_file()
+
+
+def find_runs(experiment: str | None, tags: Mapping[str, str] | None = None) -> list[StoredRun]:
+    """The runs of one experiment or of all that have these tags, newest first."""
+    query = " AND ".join(f"tags.`{key}` = '{value}'" for key, value in (tags or {}).items())
+    with _store_errors():
+        client = MlflowClient(tracking_uri())
+        ids = [e.experiment_id for e in client.search_experiments() if experiment in (None, e.name)]
+        if not ids:
+            return []
+        runs = list(page := client.search_runs(ids, query))
+        while page.token:
+            runs += (page := client.search_runs(ids, query, page_token=page.token))
+    return [
+        StoredRun(
+            run.info.run_id, run.info.status, run.data.tags, run.data.params, run.data.metrics
+        )
+        for run in runs
+    ]
+
+
+def download_predictions(run_id: str, target: Path) -> None:
+    with atomic(target) as draft:
+        try:
+            client = MlflowClient(tracking_uri())
+            Path(client.download_artifacts(run_id, "prediction.csv", str(draft.parent))).rename(
+                draft
+            )
+        except (MlflowException, OSError) as error:
+            raise StageLabError(
+                f"run {run_id} has lost its prediction.csv; restore its artifacts or delete the run"
+            ) from error
+
+
 def download_model(run_id: str) -> Path:
     """The model folder of a run, kept in the cache."""
     target = cache_folder() / "models" / run_id
@@ -139,7 +204,7 @@ def download_model(run_id: str) -> Path:
         f"no model for run {run_id}; run this in the folder that holds {LOCAL_DATABASE}, "
         "set MLFLOW_TRACKING_URI, or give the run's model/ folder"
     )
-    if "MLFLOW_TRACKING_URI" not in os.environ and not Path(LOCAL_DATABASE).is_file():
+    if not has_store():
         raise missing
     with atomic(target) as draft:
         try:
@@ -164,7 +229,9 @@ def _close_orphans(client: MlflowClient, experiment_id: str) -> None:
     """A process that was killed outright could not end its run, so the next one does."""
     for run in client.search_runs([experiment_id], "attributes.status = 'RUNNING'"):
         tags = run.data.tags
-        if tags.get("host") == socket.gethostname() and not _is_alive(int(tags.get("pid", 1))):
+        dead = tags.get("host") == socket.gethostname() and not _is_alive(int(tags.get("pid", 1)))
+        # It may have ended its run properly since the search.
+        if dead and client.get_run(run.info.run_id).info.status == "RUNNING":
             client.set_terminated(run.info.run_id, "KILLED")
 
 

@@ -1,0 +1,1 @@
+"""Many runs under one MLflow parent: grids and Optuna searches."""

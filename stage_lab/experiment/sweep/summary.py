@@ -1,0 +1,116 @@
+"""What the parent of a sweep holds: the ranking, the best config and the plots."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from omegaconf import OmegaConf
+
+from stage_lab.experiment import plots, tracking
+from stage_lab.experiment.sweep.launching import Outcome
+from stage_lab.experiment.tables import Cell, Table, to_csv
+from stage_lab.files import write_text
+from stage_lab.metrics.scores import LOWER_IS_BETTER, METRICS
+from stage_lab.terminal import console
+
+log = logging.getLogger(__name__)
+
+SHOWN = 20
+
+
+def summarise(outcomes: Sequence[Outcome], metric: str, parent: tracking.Run, folder: Path) -> None:
+    """Jobs on different data or protocols are ranked apart, in files that end in -1, -2, ..."""
+    groups = defaultdict(list)
+    for outcome in outcomes:
+        groups[outcome.job.test].append(outcome)
+    tables = []
+    for number, group in enumerate(groups.values(), 1):
+        suffix = f"-{number}" if len(groups) > 1 else ""
+        ranked = sorted(group, key=lambda outcome: _loss(outcome, metric))
+        tables.append(_short_ranking(ranked, metric))
+        console.print(tables[-1])
+        files = {f"ranking{suffix}.csv": to_csv(_full_ranking(ranked, metric))}
+
+        scored = [outcome for outcome in group if metric in outcome.scores]
+        if scored and not scored[0].job.uses_final_split:
+            best = _best_over_seeds(scored, metric)
+            mean = fmean(outcome.scores[metric] for outcome in best)
+            files[f"best_config{suffix}.yaml"] = OmegaConf.to_yaml(dict(best[0].job.settings))
+            parent.metric(f"best_{metric}{suffix}", mean)
+            parent.note(f"best_run{suffix}", best[0].run_id)
+            label = " ".join(_apart_from_seed(best[0])) or best[0].job.settings["name"]
+            over = f", mean of {len(best)} seeds" if len(best) > 1 else ""
+            console.print(f"Best ({metric} {mean:.3f}{over}): {label}")
+        elif not scored and not all(outcome.error for outcome in group):
+            log.warning(
+                "no job predicts spans; choose another hydra.sweeper.metric than %s", metric
+            )
+        for name, text in files.items():
+            write_text(folder / name, text)
+            parent.artifact(folder / name)
+        for setting in _varying(scored):
+            values = [outcome.job.varied[setting] for outcome in scored]
+            scores = [outcome.scores[metric] for outcome in scored]
+            path = folder / (re.sub(r"[^\w.]", "_", f"{metric}_by_{setting}") + f"{suffix}.png")
+            plots.score_against_setting(setting, metric, values, scores).savefig(path)
+            parent.artifact(path)
+    description = "\n".join(table.markdown() for table in tables)
+    parent.note(tracking.DESCRIPTION_TAG, description[:5000].rpartition("\n")[0])
+
+
+def _loss(outcome: Outcome, metric: str) -> float:
+    sign = 1 if metric in LOWER_IS_BETTER else -1
+    return sign * outcome.scores[metric] if metric in outcome.scores else float("inf")
+
+
+def _varying(outcomes: Sequence[Outcome]) -> list[str]:
+    keys = outcomes[0].job.varied if outcomes else ()
+    return [key for key in keys if len({outcome.job.varied[key] for outcome in outcomes}) > 1]
+
+
+def _apart_from_seed(outcome: Outcome) -> tuple[str, ...]:
+    return tuple(f"{key}={value}" for key, value in outcome.job.varied.items() if key != "seed")
+
+
+def _best_over_seeds(outcomes: Sequence[Outcome], metric: str) -> list[Outcome]:
+    """The runs of the config with the best mean, so that a lucky seed does not win."""
+    configs = defaultdict(list)
+    for outcome in outcomes:
+        configs[_apart_from_seed(outcome)].append(outcome)
+    return min(configs.values(), key=lambda runs: fmean(_loss(run, metric) for run in runs))
+
+
+def _short_ranking(ranked: Sequence[Outcome], metric: str) -> Table:
+    settings = _varying(ranked)
+    short = [key.rpartition(".")[2] for key in settings]
+    metrics = list(dict.fromkeys([metric, "mae", "accuracy"]))
+    rows = [
+        [
+            *(outcome.job.varied[key] for key in settings),
+            *("failed" if outcome.error else outcome.scores.get(name) for name in metrics),
+        ]
+        for outcome in ranked[:SHOWN]
+    ]
+    run = ranked[0].job.settings
+    data = run["data"]["_target_"].rpartition(".")[2]
+    title = f"Jobs by {metric}, data={data} protocol={run['protocol']['name']}"
+    notes = [f"{len(ranked) - SHOWN} more are in ranking.csv."] if len(ranked) > SHOWN else []
+    headers = short if len(set(short)) == len(short) else settings
+    return Table(title, [*headers, *metrics], rows, notes)
+
+
+def _full_ranking(ranked: Sequence[Outcome], metric: str) -> list[dict[str, Cell]]:
+    return [
+        {
+            "rank": rank if metric in outcome.scores else None,
+            **outcome.job.varied,
+            **{name: outcome.scores.get(name) for name in METRICS},
+            "status": "failed" if outcome.error else "finished",
+            "run_id": outcome.run_id,
+            "error": outcome.error,
+        }
+        for rank, outcome in enumerate(ranked, 1)
+    ]

@@ -1,0 +1,95 @@
+"""One sweep from start to summary."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+
+from hydra.types import HydraContext
+from omegaconf import DictConfig, OmegaConf
+
+from stage_lab.cache import fingerprint
+from stage_lab.errors import StageLabError
+from stage_lab.experiment import provenance, tracking
+from stage_lab.experiment.sweep.jobs import Space
+from stage_lab.experiment.sweep.launching import Launcher
+from stage_lab.experiment.sweep.summary import summarise
+from stage_lab.files import write_text
+from stage_lab.metrics.scores import METRICS
+from stage_lab.terminal import console
+
+log = logging.getLogger(__name__)
+
+
+def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> None:
+    options = config.hydra.sweeper
+    _check_options(config)
+    space = Space.parse(context, config, arguments)
+    described = {key: str(override.input_line) for key, override in space.swept.items()}
+    if options.n_trials:
+        from stage_lab.experiment.sweep.search import Search
+
+        search = Search(space, options.metric, options.n_trials)
+        key = fingerprint(options.metric, described, search.first_job.key)
+        name = f"search {search.first_job.settings['name']}"
+    else:
+        jobs = space.grid()
+        key = fingerprint(options.metric, sorted(job.key for job in jobs))
+        name = " ".join(["sweep", *described.values()])[:200]
+
+    folder = Path(config.hydra.sweep.dir)
+    write_text(folder / "multirun.yaml", OmegaConf.to_yaml(config))
+    tags = {"sweep": key, "overrides": " ".join(arguments)[:5000], "commit": provenance.commit()}
+    earlier = _earlier_parent(config.mlflow_experiment, tags) if options.skip_finished else None
+    with tracking.start_run(config.mlflow_experiment, name, tags, earlier) as parent:
+        launcher = Launcher(context, config, parent.id)
+        if options.n_trials:
+            workers = OmegaConf.select(config, "hydra.launcher.n_jobs", default=1)
+            outcomes = search.run(launcher.run, options.max_batch_size or _count(workers))
+        else:
+            size = options.max_batch_size or len(jobs)
+            batches = (jobs[start : start + size] for start in range(0, len(jobs), size))
+            outcomes = [outcome for batch in batches for outcome in launcher.run(batch)]
+        outcomes = list({outcome.job.key: outcome for outcome in outcomes}.values())
+        summarise(outcomes, options.metric, parent, folder)
+        console.print(f"\nSaved in {folder}\nMLflow run {parent.id}: {tracking.how_to_open_ui()}")
+        failed = [outcome for outcome in outcomes if outcome.error]
+        if len(failed) == len(outcomes):
+            raise StageLabError(f"every job failed; the first: {failed[0].error}")
+    if failed:
+        message = (
+            f"{len(failed)} of {len(outcomes)} jobs failed, and running the sweep again retries "
+            f"them; {failed[0].job.name}: {failed[0].error}"
+        )
+        # A search is expected to stray into settings that do not work.
+        if not options.n_trials:
+            raise StageLabError(message)
+        log.warning(message)
+
+
+def _check_options(config: DictConfig) -> None:
+    options = config.hydra.sweeper
+    if options.metric not in METRICS:
+        raise StageLabError(f"unknown metric '{options.metric}'; choose from: {', '.join(METRICS)}")
+    for name in ("n_trials", "max_batch_size"):
+        if options[name] is not None and (type(options[name]) is not int or options[name] < 1):
+            raise StageLabError(
+                f"hydra.sweeper.{name} is {options[name]}; give a number from 1 up, or null"
+            )
+    if "Slurm" in config.hydra.launcher._target_ and tracking.tracking_uri().startswith("sqlite"):
+        log.warning(
+            "SQLite is unsafe on a network file system; for more than one node, "
+            "start `mlflow server` and set MLFLOW_TRACKING_URI"
+        )
+
+
+def _earlier_parent(experiment: str, tags: Mapping[str, str]) -> str | None:
+    """The same sweep's last run, to go on with."""
+    tracking.close_orphans(experiment)
+    runs = tracking.find_runs(experiment, {"sweep": tags["sweep"]})
+    return runs[0].id if runs else None
+
+
+def _count(n_jobs: int) -> int:
+    from joblib import effective_n_jobs
+
+    return int(effective_n_jobs(n_jobs))

@@ -1,0 +1,109 @@
+"""Tables for the terminal, Markdown, LaTeX and spreadsheets. Text stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import rich.table
+from rich import box
+from rich.console import Group
+from rich.text import Text
+
+Cell = str | int | float | None
+
+_FIGURES = re.compile(r"[-+<\d\s.,()\[\]]*")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?(e-?\d+)?")
+# An underscore inside a word is no markup, and model names are full of them.
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*|&$~]|<(?!\d)|\](?=[(\[])|(?<![^\W_])_|_(?![^\W_])")
+_LATEX = str.maketrans(
+    {
+        **{character: "\\" + character for character in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "]": "{]}",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[_text(cell) for cell in row] for row in self.rows]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Whether each column holds only figures, and so aligns to the right."""
+        texts = self.texts
+        return [all(_FIGURES.fullmatch(row[i]) for row in texts) for i in range(len(self.columns))]
+
+    def __rich__(self) -> Group:
+        table = rich.table.Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), show_edge=False)
+        for name, numeric in zip(self.columns, self.numeric, strict=True):
+            table.add_column(Text(name), justify="right" if numeric else "left", overflow="fold")
+        for row in self.texts:
+            table.add_row(*map(Text, row))
+        notes = [Text(note, "dim") for note in self.notes]
+        return Group(Text(f"\n{self.title}", "bold"), table, *notes)
+
+    def markdown(self) -> str:
+        def escape(text: str) -> str:
+            return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text)
+
+        rule = ["--:" if numeric else "---" for numeric in self.numeric]
+        header, *rows = [list(map(escape, row)) for row in (self.columns, *self.texts)]
+        body = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+        return "\n\n".join([f"**{escape(self.title)}**", body, *map(escape, self.notes)]) + "\n"
+
+    def latex(self) -> str:
+        header, *rows = [
+            " & ".join(cell.translate(_LATEX) for cell in row) + r" \\"
+            for row in (self.columns, *self.texts)
+        ]
+        alignment = "".join("r" if numeric else "l" for numeric in self.numeric)
+        caption = " ".join([f"{self.title}.", *self.notes]).translate(_LATEX)
+        lines = [
+            r"\begin{table*}\centering\small",
+            rf"\begin{{tabular}}{{{alignment}}}",
+            *(r"\hline", header, r"\hline", *rows, r"\hline"),
+            r"\end{tabular}",
+            rf"\caption{{{caption}}}",
+            r"\end{table*}",
+        ]
+        return "\n".join(lines) + "\n"
+
+
+def to_csv(records: Sequence[Mapping[str, Cell]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def guard(cell: Cell) -> Cell:
+        if isinstance(cell, float):
+            return round(cell, 6)
+        if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")):
+            return cell if _NEGATIVE_NUMBER.fullmatch(cell) else "'" + cell
+        return cell
+
+    columns = list(dict.fromkeys(key for record in records for key in record))
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(map(guard, columns))
+    writer.writerows([guard(record.get(column)) for column in columns] for record in records)
+    return output.getvalue()
+
+
+def _text(cell: Cell) -> str:
+    if cell is None:
+        return "-"
+    return f"{cell:.3f}" if isinstance(cell, float) else " ".join(str(cell).split())
