@@ -59,7 +59,7 @@ class FeatureGroup(TransformerMixin, BaseEstimator, ABC):
         return {name: value for name, value in vars(self).items() if name.endswith("_")}
 
     def restore(self, state: dict[str, Any]) -> Self:
-        vars(self).update({name: value for name, value in state.items() if name.endswith("_")})
+        self.__dict__.update({name: value for name, value in state.items() if name.endswith("_")})
         return self
 
     def _matrix(self, rows: Sequence[Features]) -> sparse.csr_matrix:
