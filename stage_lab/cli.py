@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -56,6 +56,39 @@ def predict(
     predictions = load_model(model).predict_stream(read_sentences(sentences))
     write_predictions(output, predictions, explain)
     console.print(f"Wrote {total} predictions to {output}")
+
+
+@app.command()
+def compare(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(help="Prediction files, folders or run ids. Default: all MLflow runs."),
+    ] = None,
+    metric: Annotated[str, typer.Option(help="The score to rank and test by.")] = "mae",
+    against: Annotated[
+        str | None, typer.Option(help="The model or run id to test against. Default: the best.")
+    ] = None,
+    protocol: Annotated[str | None, typer.Option(help="Show only this protocol.")] = None,
+    experiment: Annotated[str | None, typer.Option(help="Take this MLflow experiment.")] = None,
+    gold: Annotated[Path | None, typer.Option(help="Labels for files of your own data.")] = None,
+    paper: Annotated[
+        str | None, typer.Option(help="Print the table of klartextcoders or fright instead.")
+    ] = None,
+    format: Literal["table", "markdown", "csv", "latex"] = "table",
+    html: Annotated[Path | None, typer.Option(help="Also write a page with plots.")] = None,
+    speeds: Annotated[Path | None, typer.Option(help="`bench --json` output, for --html.")] = None,
+    sentences: Annotated[Path | None, typer.Option(help="Also write each answer as CSV.")] = None,
+) -> None:
+    """Rank runs or prediction files, with intervals and paired tests."""
+    from stage_lab.experiment.compare import leaderboard, output
+
+    boards = leaderboard.compare(sources or [], metric, against, protocol, gold, experiment)
+    output.refuse_overwriting([html, sentences], boards, [gold, speeds])
+    output.print_boards(boards, format, paper)
+    if html:
+        output.write_page(boards, html, speeds, sources or [])
+    if sentences:
+        output.write_sentences(boards, sentences)
 
 
 @app.command()

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from stage_lab.experiment import plots
-from stage_lab.experiment.tracking import Run
 from stage_lab.metrics.scores import class_scores
 from stage_lab.types import Annotation, Example, Sentence
+
+if TYPE_CHECKING:
+    from stage_lab.experiment.tracking import Run
 
 WORST_ERRORS = 50
 
 
 def log_analysis(
-    run: Run, title: str, gold: Sequence[Example], predicted: Sequence[Annotation]
+    run: "Run", title: str, gold: Sequence[Example], predicted: Sequence[Annotation]
 ) -> None:
     gold_counts = [example.annotation.count for example in gold]
     counts = [prediction.count for prediction in predicted]
@@ -38,15 +41,15 @@ def worst_errors(
             "sentence": example.sentence.phrase,
             "gold": example.annotation.count,
             "predicted": prediction.count,
-            "gold statements": _spell_out(example.sentence, example.annotation),
-            "predicted statements": _spell_out(example.sentence, prediction),
+            "gold statements": spell_out(example.sentence, example.annotation),
+            "predicted statements": spell_out(example.sentence, prediction),
             "rules": " ".join(prediction.rules),
         }
         for example, prediction in wrong[:WORST_ERRORS]
     ]
 
 
-def _spell_out(sentence: Sentence, annotation: Annotation) -> str:
+def spell_out(sentence: Sentence, annotation: Annotation) -> str:
     return " | ".join(
         " ".join(token for index, token in enumerate(sentence.tokens) if index in span)
         for span in annotation.spans or ()

@@ -1,0 +1,1 @@
+"""`stage-lab compare`: leaderboards of runs and prediction files."""
