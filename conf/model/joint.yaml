@@ -19,6 +19,7 @@ loss_weights:
   member: 2.0
   pair: 2.0
   opener: 2.0
+ordinal: false
 temperature: 1.0
 decoder:
   multiple_threshold: 0.5

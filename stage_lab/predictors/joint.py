@@ -35,6 +35,7 @@ class Joint(NeuralPredictor, Believer):
     loss_weights: dict[str, float] = field(
         default_factory=lambda: {"count": 1.0, "member": 1.0, "pair": 1.0, "opener": 1.0}
     )
+    ordinal: bool = False
     temperature: float = 1.0
     decoder: dict[str, float] = field(default_factory=dict)
     light_share: float = 0.0
@@ -43,10 +44,10 @@ class Joint(NeuralPredictor, Believer):
     def build_network(self, encoder: Any) -> "Network":
         from stage_lab.predictors.neural.networks import JointNetwork
 
-        return JointNetwork(encoder, MAX_COUNT, self.loss_weights)
+        return JointNetwork(encoder, MAX_COUNT, self.ordinal, self.loss_weights)
 
     def network_settings(self) -> object:
-        return self.loss_weights
+        return [self.ordinal, self.loss_weights]
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
         # The light model learns from the validation rows too, so it joins after early stopping.

@@ -20,9 +20,9 @@ With a bag per word, each word casts its own vote on the count.
 """
 
 MIN_FREQUENCY = 3
-FEATURE_DROPOUT = 0.2
+FEATURE_DROPOUT = 0.3
 HIDDEN_DROPOUT = 0.3
-LEARNING_RATE = 6e-3
+LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.1
 BATCHES_PER_EPOCH = 60
 
@@ -93,8 +93,13 @@ def train_bag_network(
     torch.manual_seed(seed)
     embeddings = torch.nn.EmbeddingBag(len(vocabulary) + 1, width, mode="sum", padding_idx=0)
     embeddings.weight.data *= 0.03
-    output = torch.nn.Linear(width, n_classes)
-    parameters = [*embeddings.parameters(), *output.parameters()]
+    # The classes are ordered: a logit is one score times the class's number, plus its bias.
+    # The biases start out bending down, so that each class has a range of scores where it wins.
+    direction = (torch.randn(width, 1) / width**0.5).requires_grad_()
+    numbers = torch.arange(n_classes, dtype=torch.float)[None]
+    frequency = torch.bincount(targets, minlength=n_classes) + 0.1
+    bias = (frequency.log() - numbers[0] * (numbers[0] - 1)).requires_grad_()
+    parameters = [*embeddings.parameters(), direction, bias]
     optimizer = torch.optim.AdamW(parameters, weight_decay=WEIGHT_DECAY, fused=True)
     n_batches = min(BATCHES_PER_EPOCH, len(cases))
     batches = [
@@ -111,11 +116,11 @@ def train_bag_network(
         pooled = torch.zeros(len(batch), width).index_add(
             0, owners, functional.dropout(hidden, HIDDEN_DROPOUT)
         )
-        functional.cross_entropy(output(pooled), targets[batch]).backward()
+        functional.cross_entropy(pooled @ direction @ numbers + bias, targets[batch]).backward()
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
         optimizer.step()
         optimizer.zero_grad()
 
     # Rounded as they will be saved, so that the reloaded model predicts the same.
-    weights = (embeddings.weight, output.weight.T.contiguous(), output.bias)
+    weights = (embeddings.weight, direction @ numbers, bias)
     return BagNetwork(vocabulary, *(w.detach().half().float().numpy() for w in weights))

@@ -18,7 +18,7 @@ from stage_lab.predictors.light.features import SentenceFeatures
 from stage_lab.types import Annotation, Example, Sentence
 
 # Together these keep a saved model below 2 MB.
-MAX_FEATURES = {"count": 4000, "member": 3000, "pair": 3000}
+MAX_FEATURES = {"count": 2000, "member": 3000, "pair": 3000}
 
 
 @dataclass

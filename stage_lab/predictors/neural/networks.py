@@ -82,6 +82,20 @@ class HeadNetwork(Network):
         return {"head": self.classifier(self.read(inputs)[1])}
 
 
+class OrdinalHead(nn.Module):
+    """Logits of ordered classes from one score, which rises from class to class."""
+
+    def __init__(self, width: int, n_classes: int) -> None:
+        super().__init__()
+        self.score = nn.Linear(width, 1)
+        # Bending down gives each class a range of scores where it wins.
+        self.bias = nn.Parameter(-(torch.arange(n_classes).float() ** 2))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        numbers = torch.arange(len(self.bias), device=vectors.device)
+        return self.score(vectors) * numbers + self.bias
+
+
 class JointNetwork(Network):
     """Heads for the count, for words in any span, and for pairs of words in the same span.
 
@@ -93,12 +107,15 @@ class JointNetwork(Network):
     PAIR_WIDTH = 96
     MAX_DISTANCE = 8
 
-    def __init__(self, encoder: Any, n_counts: int, loss_weights: dict[str, float]) -> None:
+    def __init__(
+        self, encoder: Any, n_counts: int, ordinal: bool, loss_weights: dict[str, float]
+    ) -> None:
         super().__init__(encoder)
         self.loss_weights = loss_weights
         self.word = nn.Sequential(nn.Linear(self.width, self.WORD_WIDTH), nn.GELU())
         self.word_labels = nn.Linear(self.WORD_WIDTH, 2)
-        self.count = nn.Linear(self.width + self.WORD_WIDTH + 1, n_counts)
+        count_head = OrdinalHead if ordinal else nn.Linear
+        self.count = count_head(self.width + self.WORD_WIDTH + 1, n_counts)
         self.pair_parts = nn.Linear(self.width, 3 * self.PAIR_WIDTH)
         self.distance = nn.Embedding(self.MAX_DISTANCE + 1, self.PAIR_WIDTH)
         self.pair = nn.Sequential(nn.GELU(), nn.Linear(self.PAIR_WIDTH, 1))
