@@ -3,6 +3,7 @@
 import pickle
 
 import pytest
+from chat_stand_ins import save_tiny_chat_model
 
 from stage_lab.experiment.config import CONFIG_FOLDER
 from stage_lab.predictors.base import Predictor
@@ -33,6 +34,7 @@ def overrides(small_predictor, train, tmp_path_factory):
     return {
         **{name: ["model.projection=pca"] for name in paper},
         "ensemble": [f"model.members=[{members[0]},{members[1]}]"],
+        "llm": [f"model.chat_model={save_tiny_chat_model(tmp_path_factory.mktemp('chat'))}"],
         "rf_amr": ["model.features=[amr,dep]"],  # Only the corpus has published graphs.
     }
 
