@@ -1,6 +1,8 @@
 """Dependency parses, aligned to the corpus tokens."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import NamedTuple
 
@@ -68,7 +70,29 @@ class Parse:
         return dict(sorted(main.items()))
 
 
+_shared: ContextVar[dict[tuple[str, Sentence], Parse] | None] = ContextVar("parses", default=None)
+
+
+@contextmanager
+def sharing_parses() -> Iterator[None]:
+    """Keep parses in memory for this block, so that none is made twice while the cache is off."""
+    token = _shared.set({})
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
 def parse(sentences: Sequence[Sentence], pipeline: str) -> list[Parse]:
+    known = _shared.get()
+    if known is None:
+        return _parse(sentences, pipeline)
+    if new := [sentence for sentence in sentences if (pipeline, sentence) not in known]:
+        known.update(zip([(pipeline, s) for s in new], _parse(new, pipeline), strict=True))
+    return [known[pipeline, sentence] for sentence in sentences]
+
+
+def _parse(sentences: Sequence[Sentence], pipeline: str) -> list[Parse]:
     def compute(texts: list[str]) -> list[list[list[object]]]:
         return [
             [[t.idx, t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), t.dep_, t.head.i] for t in doc]

@@ -30,7 +30,7 @@ def read_file(path: Path) -> Document:
     return read_document(data, str(path))
 
 
-def read_document(data: bytes, name: str) -> Document:
+def read_document(data: bytes, name: str, max_text_bytes: int = MAX_TEXT_BYTES) -> Document:
     """The content decides between Word and text, and the name's ending among kinds of text."""
     suffix = PurePath(name).suffix.lower()
     if not data:
@@ -40,7 +40,7 @@ def read_document(data: bytes, name: str) -> Document:
     if data.startswith(_OTHER_OFFICE):
         raise Refusal(name, "other_office")
     is_docx = data.startswith(b"PK\x03\x04") or suffix == ".docx"
-    limit = MAX_DOCX_BYTES if is_docx else MAX_TEXT_BYTES
+    limit = MAX_DOCX_BYTES if is_docx else max_text_bytes
     if len(data) > limit:
         raise Refusal(name, "too_large", megabytes=limit // 2**20)
     if is_docx:

@@ -1,0 +1,73 @@
+"""From a document to its findings, with any saved model."""
+
+import itertools
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from stage_lab.backends.dependency import parse, sharing_parses
+from stage_lab.cache import caching_disabled
+from stage_lab.errors import StageLabError
+from stage_lab.experiment.models import load_model
+from stage_lab.predictors.base import Predictor
+from stage_lab.review import BUNDLED_MODEL
+from stage_lab.review.findings import Finding, make_finding
+from stage_lab.rules import has_verb
+from stage_lab.text.document import Document
+from stage_lab.text.readers import read_file
+from stage_lab.text.sentences import Passage, split_sentences
+from stage_lab.types import Annotation, Sentence
+
+DEFAULT_PIPELINE = "de_core_news_md"
+CHUNK = 256
+FRAGMENT = Annotation(0, ())
+
+
+class Checker:
+    """A model that is ready for writers' text. Threads may share it."""
+
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        # The model's own pipeline, if it has one, can also tell the fragments.
+        self._pipeline = getattr(predictor, "pipeline", None) or DEFAULT_PIPELINE
+        self._lock = threading.Lock()
+
+    @classmethod
+    def load(cls, model: str | Path | None = None) -> "Checker":
+        with caching_disabled():  # A back end may open its cache while it loads.
+            return cls(load_model(model or BUNDLED_MODEL))
+
+    def analyze(self, text: str, max_statements: int = 1) -> list[Finding]:
+        """A finding for each sentence of a plain text, flagged or not."""
+        return list(self.findings(Document.plain(text), max_statements))
+
+    def analyze_file(self, path: str | Path, max_statements: int = 1) -> list[Finding]:
+        """The same for a text, Markdown, HTML or Word file."""
+        return list(self.findings(read_file(Path(path)), max_statements))
+
+    def findings(self, document: Document, max_statements: int = 1) -> Iterator[Finding]:
+        if max_statements < 1:
+            raise StageLabError(f"max_statements is {max_statements}; give 1 or more")
+        passages = split_sentences(document)
+        while chunk := list(itertools.islice(passages, CHUNK)):
+            for passage, annotation in zip(chunk, self._annotate(chunk), strict=True):
+                yield make_finding(document, passage, annotation, max_statements)
+
+    def _annotate(self, passages: list[Passage]) -> list[Annotation | None]:
+        """None for a sentence past the length limit."""
+        annotations: list[Annotation | None] = [FRAGMENT] * len(passages)
+        sentences = []
+        for index, passage in enumerate(passages):
+            if not passage.heading:
+                try:
+                    sentences.append(Sentence.from_phrase(str(index), passage.phrase))
+                except StageLabError:
+                    annotations[index] = None
+        # Entered here, in the thread that does the work, so that no text reaches the disk.
+        with self._lock, caching_disabled(), sharing_parses():
+            trees = parse(sentences, self._pipeline)
+            whole = list(itertools.compress(sentences, map(has_verb, trees)))
+            predictions = self.predictor.predict(whole) if whole else []
+        for sentence, annotation in zip(whole, predictions, strict=True):
+            annotations[int(sentence.id)] = annotation
+        return annotations
