@@ -20,7 +20,9 @@ def job(config: DictConfig) -> None:
     # Imported late, so that --help and config errors need not wait for MLflow.
     from stage_lab.experiment.run import run_experiment
 
-    run_experiment(config, Path(HydraConfig.get().runtime.output_dir))
+    # Left to Hydra, an error would follow a line that repeats every override.
+    with one_line_errors():
+        run_experiment(config, Path(HydraConfig.get().runtime.output_dir))
 
 
 def main() -> None:

@@ -87,18 +87,19 @@ def score(
 def predict(
     sentences: Annotated[Path, typer.Argument(help="A task CSV, or one sentence a line.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The CSV to write.")],
-    model: Annotated[str, typer.Option(help="A run's model/ folder or its MLflow run id.")],
+    model: ModelOption = None,
     explain: Annotated[bool, typer.Option(help="Add the columns p_multiple and rules.")] = False,
 ) -> None:
     """Predict the statements of sentences with a saved model."""
     from stage_lab.corpus.task_csv import read_sentences, write_predictions
     from stage_lab.experiment.models import load_model
+    from stage_lab.review import BUNDLED_MODEL
 
     # A first pass finds bad input before the slow part starts.
     total = sum(1 for _ in read_sentences(sentences))
     if output.exists() and output.samefile(sentences):
         raise StageLabError(f"{output}: this is the input; give -o another file")
-    predictions = load_model(model).predict_stream(read_sentences(sentences))
+    predictions = load_model(model or BUNDLED_MODEL).predict_stream(read_sentences(sentences))
     write_predictions(output, predictions, explain)
     console.print(f"Wrote {total} predictions to {output}")
 
