@@ -54,6 +54,7 @@ LAYOUTS = [
     "⟦Er sagt: « Komm mit. »⟧ ⟦Wir gehen.⟧",
     "⟦Das ist (wirklich!) gut.⟧ ⟦Ich weiß … nicht.⟧ ⟦Was?!⟧ ⟦Na gut ...⟧ ⟦Wir gehen.⟧",
     "⟦Lesen Sie www.Beispiel.de/Amt.⟧ ⟦Das hilft.[1]⟧ ⟦Es ist leicht.²⟧ ⟦Gut.⟧",
+    "⟦Wir warten.1⟧ ⟦Anna kommt.[^anna]⟧ ⟦Lesen Sie Abs.2 genau.⟧",
     "⟦Wir kommen.⟧⟦Dann essen wir.⟧",
     "⟦Wir kommen.⟧ ⟦iPhones sind teuer.⟧",
     "⟦Anna kauft einen roten\nSchal.⟧",
@@ -101,6 +102,7 @@ def test_layouts(marked):
         ("Haus\u00admei\u200bs\x1fter", "Hausmeister"),
         ("E\u2011Mail", "E-Mail"),
         ("fu\u0308r", "für"),
+        ("gut.[12]", "gut."),
         ("9:30", "9:30"),
         ("km/h", "km/h"),
         ("Fahr-stuhl", "Fahr-stuhl"),
@@ -149,6 +151,6 @@ def test_tokens_are_in_order_and_hold_their_letters(text):
             assert token.spelling and " " not in token.spelling
             if token.spelling != LINE_BREAK:
                 written = unicodedata.normalize("NFC", text[token.start : token.end])
-                assert [c for c in written if c.isdigit()] == [
-                    c for c in token.spelling if c.isdigit()
+                assert [c for c in written.casefold() if c.isalpha()] == [
+                    c for c in token.spelling.casefold() if c.isalpha()
                 ]

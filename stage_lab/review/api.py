@@ -39,7 +39,8 @@ HEADERS = {
 class TextToCheck(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: str = Field(description=f"Plain text of up to {MAX_CHARACTERS} characters.")
+    # Any constraint makes pydantic refuse half a surrogate pair, which no answer could hold.
+    text: str = Field(min_length=0, description=f"Plain text of up to {MAX_CHARACTERS} characters.")
     max_statements: int = Field(1, ge=1)
     language: Language = "en"
 

@@ -71,7 +71,7 @@ _CLOSERS = "\"'“”‘’«»‹›)]"
 # A footnote mark or an emoji may cling to the end.
 _STOP = re.compile(
     rf"([.!?…])([{re.escape(_CLOSERS)}]*)"
-    r"(?:\[\^?\w{1,9}\]|[*¹²³⁰-⁹\u2600-\u27bf\ufe0f\U0001f300-\U0001faff])*$"
+    r"[*¹²³⁰-⁹\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]*$"
 )
 _CORE = re.compile(r"\w(?:.*\w)?")
 _ORDINAL = re.compile(r"(?:\d{1,2}\.?[-–/]?)?\d{1,2}|\d{3}")

@@ -8,6 +8,7 @@ _UNSEEN_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cs"})
 # Word writes a no-break hyphen as U+001E in text files.
 _HYPHENS = str.maketrans(dict.fromkeys("\u2010\u2011\x1e", "-"))
 
+_FOOTNOTE_MARK = re.compile(r"\[(?:\^\w+|\d{1,3})\]:?|(?<=[a-zäöüß]{4}[.!?])\d{1,2}$")
 _MEDIOPUNKT = re.compile(r"(?<=\w)[·‧∙⋅•・](\w)")
 _GENDER_ENDING = re.compile(
     r"(?<=[a-zäöüß])(?:[*:_]|/-?|(?=Innen|In\b))([iI]nnen|(?:[iI]n|e|en|er|n|r|s|m)\b)"
@@ -29,7 +30,7 @@ def corpus_spelling(word: str) -> str:
     if not word.isprintable():
         word = "".join(c for c in word if not is_unseen(c))
     word = unicodedata.normalize("NFC", word).translate(_HYPHENS)
-    word = _MEDIOPUNKT.sub(_join_compound, word)
+    word = _MEDIOPUNKT.sub(_join_compound, _FOOTNOTE_MARK.sub("", word))
     word = _GENDER_PAIR.sub(r"\1", word)
     word = _BRACKETED_ENDING.sub(r"\1", word)
     return _GENDER_ENDING.sub(lambda match: match[1].lower(), word)
