@@ -36,9 +36,9 @@ def bar_chart(values: Mapping[str, float], title: str) -> Figure:
 
 
 def score_against_setting(
-    setting: str, metric: str, values: Sequence[str], scores: Sequence[float]
+    setting: str, metric: str, values: Sequence[str], scores: Sequence[float], models: Sequence[str]
 ) -> Figure:
-    """A point per run, and the mean at each value that was tried more than once."""
+    """A point per run and a colour per model. Lines show the mean at each value."""
     figure = Figure(figsize=(6.5, 4), layout="constrained")
     axes = figure.subplots()
     try:
@@ -52,11 +52,14 @@ def score_against_setting(
         line = "-"
         if 0 < places.min() <= places.max() / 25:
             axes.set_xscale("log")
-    axes.plot(places, scores, "o", alpha=0.6, label="run")
-    distinct = np.unique(places)
-    if len(distinct) < len(places):
-        means = [np.mean(np.array(scores)[places == place]) for place in distinct]
-        axes.plot(distinct, means, line, color="black", markersize=24, label="mean")
+    for model in dict.fromkeys(models):
+        own = np.array(models) == model
+        x, y = places[own], np.array(scores)[own]
+        [points] = axes.plot(x, y, "o", alpha=0.5, label=model)
+        distinct = np.unique(x)
+        means = [y[x == place].mean() for place in distinct]
+        axes.plot(distinct, means, line, color=points.get_color(), markersize=24, alpha=0.7)
+    if 1 < len(set(models)) <= 10:
         axes.legend()
     axes.set(xlabel=setting, ylabel=metric)
     axes.grid(alpha=0.3)

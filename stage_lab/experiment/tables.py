@@ -67,6 +67,9 @@ class Table:
         body = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
         return "\n\n".join([f"**{escape(self.title)}**", body, *map(escape, self.notes)]) + "\n"
 
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
     def latex(self) -> str:
         header, *rows = [
             " & ".join(cell.translate(_LATEX) for cell in row) + r" \\"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from stage_lab.errors import StageLabError
 from stage_lab.experiment.analysis import spell_out
 from stage_lab.experiment.compare import published
-from stage_lab.experiment.compare.leaderboard import Board, Model
+from stage_lab.experiment.compare.leaderboard import Board
 from stage_lab.experiment.tables import Cell, Table
 from stage_lab.metrics.scores import METRICS
 
@@ -45,10 +45,14 @@ def ranking(board: Board) -> Table:
 def scores(board: Board) -> Table:
     wanted = dict.fromkeys(["mae", "accuracy", board.metric, *SPAN_METRICS])
     metrics = [name for name in wanted if any(name in model.scores for model in board.models)]
-    rows = [[m.name, *(_beside_published(m, name) for name in metrics)] for m in board.models]
+    columns: list[tuple[str, list[Cell]]] = [("model", [model.name for model in board.models])]
+    for name in metrics:
+        columns.append((name, [model.scores.get(name) for model in board.models]))
+        if any(name in model.published for model in board.models):
+            columns.append(("paper", [model.published.get(name) for model in board.models]))
     notes = []
     if any(model.published for model in board.models):
-        notes.append("In parentheses: the published figure for that approach.")
+        notes.append("paper: the published figure for that approach, by the metric to its left.")
     for model in board.models:
         if (spread := model.spread(board.metric)) is not None:
             each = ", ".join(f"{run[board.metric]:.3f}" for run in model.seed_scores)
@@ -56,7 +60,8 @@ def scores(board: Board) -> Table:
                 f"{model.name} is the mean of {len(model.entries)} seeds: {board.metric} "
                 f"{model.scores[board.metric]:.3f} ± {spread:.3f} ({each})."
             )
-    return Table(f"Scores, {board.gold.title}", ["model", *metrics], rows, notes)
+    headers, cells = zip(*columns, strict=True)
+    return Table(f"Scores, {board.gold.title}", headers, list(zip(*cells, strict=True)), notes)
 
 
 def paper_table(boards: Sequence[Board], paper: str) -> Table:
@@ -136,12 +141,6 @@ def sentence_records(boards: Sequence[Board]) -> list[dict[str, Cell]]:
         for entry in model.entries
         for example, predicted in zip(board.examples, entry.predicted, strict=True)
     ]
-
-
-def _beside_published(model: Model, metric: str) -> Cell:
-    if metric in model.scores and metric in model.published:
-        return f"{model.scores[metric]:.3f} ({model.published[metric]})"
-    return model.scores.get(metric)
 
 
 def _p(value: float) -> str:

@@ -55,7 +55,8 @@ def summarise(outcomes: Sequence[Outcome], metric: str, parent: tracking.Run, fo
             values = [outcome.job.varied[setting] for outcome in scored]
             scores = [outcome.scores[metric] for outcome in scored]
             path = folder / (re.sub(r"[^\w.]", "_", f"{metric}_by_{setting}") + f"{suffix}.png")
-            plots.score_against_setting(setting, metric, values, scores).savefig(path)
+            models = [outcome.job.varied.get("model", "") for outcome in scored]
+            plots.score_against_setting(setting, metric, values, scores, models).savefig(path)
             parent.artifact(path)
     description = "\n".join(table.markdown() for table in tables)
     parent.note(tracking.DESCRIPTION_TAG, description[:5000].rpartition("\n")[0])

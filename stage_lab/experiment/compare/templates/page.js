@@ -110,9 +110,12 @@ function showBoard() {
     section.hidden = index !== byId("board").selectedIndex;
   });
   const { models } = board();
+  // Start with the best two that have spans to show.
+  const withSpans = models.filter((model) => model.answers.some(([, spans]) => spans?.length));
+  const first = [...new Set([...withSpans, ...models])];
   ["a", "b"].forEach((id, place) => {
     byId(id).replaceChildren(...models.map((model) => new Option(model.name)));
-    byId(id).selectedIndex = Math.min(place, models.length - 1);
+    byId(id).selectedIndex = models.indexOf(first[place] ?? first[0]);
   });
   showPair();
 }

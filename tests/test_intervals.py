@@ -1,0 +1,61 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from stage_lab.metrics import intervals
+from stage_lab.metrics.scores import score
+from stage_lab.types import Annotation, Example, Sentence
+
+spans = st.sets(st.integers(0, 5), min_size=1).map(sorted).map(tuple)
+annotations = st.just(Annotation(1, ())) | st.lists(spans, min_size=2, max_size=4).map(
+    lambda found: Annotation(len(found), tuple(found))
+)
+
+
+def tally_of(errors_by_topic):
+    rows = [(str(t), error) for t, errors in enumerate(errors_by_topic) for error in errors]
+    gold = [Example(Sentence("", ("a",), topic), Annotation(1, ())) for topic, _ in rows]
+    return intervals.tally(gold, [Annotation(1 + int(error)) for _, error in rows])
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), annotations, annotations), min_size=1))
+def test_tallies_add_up_to_the_official_scores(rows):
+    gold = [Example(Sentence("", tuple("abcdef"), topic), wanted) for topic, wanted, _ in rows]
+    predicted = [answer for _, _, answer in rows]
+    from_sums = intervals.metrics_of(intervals.tally(gold, predicted).sum(axis=0))
+    for name, value in score(gold, predicted).items():
+        assert from_sums[name] == pytest.approx(value)
+
+
+def test_the_interval_agrees_with_scipy():
+    errors = np.random.RandomState(1).poisson(0.5, (40, 6))
+    ours = intervals.interval(intervals.bootstrap(tally_of(errors))["mae"])
+    theirs = stats.bootstrap([errors.mean(axis=1)], np.mean, method="percentile", rng=0)
+    assert ours == pytest.approx(tuple(theirs.confidence_interval), abs=0.01)
+
+
+def test_repeating_sentences_within_a_topic_adds_no_certainty():
+    once, often = (tally_of([[t % 2] * repeats for t in range(30)]) for repeats in (1, 20))
+    bounds = [intervals.interval(intervals.bootstrap(sums)["mae"]) for sums in (once, often)]
+    assert bounds[0] == pytest.approx(bounds[1])
+
+
+def test_p_agrees_with_trying_every_swap():
+    random = np.random.RandomState(2)
+    first, second = random.poisson(0.4, (10, 5)), random.poisson(0.7, (10, 5))
+    gaps = (first - second).sum(axis=1)
+    swaps = itertools.product((1, -1), repeat=10)
+    exact = np.mean([abs(gaps @ signs) >= abs(gaps.sum()) for signs in swaps])
+    assert 0.01 < exact < 0.5
+    p = intervals.paired_p(tally_of(first), tally_of(second), "mae")
+    assert p == pytest.approx(exact, abs=0.02)
+    assert intervals.paired_p(tally_of(first), tally_of(first), "mae") == 1
+
+
+def test_holm():
+    assert intervals.holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+    assert intervals.holm([]) == []
