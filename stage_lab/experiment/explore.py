@@ -47,7 +47,8 @@ def length_plot(examples: Sequence[Example]) -> Figure:
     figure = Figure(figsize=(8, 3.5), layout="constrained")
     axes = figure.subplots()
     largest = max(sizes.values())
-    axes.scatter(*zip(*sizes, strict=True), [6 + 300 * n / largest for n in sizes.values()])
+    lengths, counts = zip(*sizes, strict=True)
+    axes.scatter(lengths, counts, [6 + 300 * n / largest for n in sizes.values()])
     axes.set(xlabel="words", ylabel="statements", title="Sentences by length and count")
     axes.locator_params(integer=True)
     return figure
@@ -73,7 +74,7 @@ def embedding_map(examples: Sequence[Example], encoder: str, projection: str = "
     axes = figure.subplots()
     for count, label in enumerate(KINDS["gold count"], 1):
         chosen = [min(example.annotation.count, 4) == count for example in examples]
-        axes.scatter(*points[chosen].T, s=12, alpha=0.7, label=label)
+        axes.scatter(points[chosen, 0], points[chosen, 1], s=12, alpha=0.7, label=label)
     axes.set(title=f"{projection.upper()} of the CLS vectors", xticks=[], yticks=[])
     axes.legend()
     return figure

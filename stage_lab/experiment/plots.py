@@ -19,8 +19,8 @@ def confusion_matrix(gold: Sequence[int], predicted: Sequence[int], title: str) 
     for (row, column), cell in np.ndenumerate(matrix):
         colour = "white" if shares[row, column] > 0.6 else "black"
         axes.text(column, row, cell, ha="center", va="center", color=colour)
-    axes.set_xticks(range(len(counts)), counts)
-    axes.set_yticks(range(len(counts)), counts)
+    axes.set_xticks(range(len(counts)), [str(count) for count in counts])
+    axes.set_yticks(range(len(counts)), [str(count) for count in counts])
     axes.set(xlabel="predicted statements", ylabel="gold statements", title=title)
     figure.colorbar(image, label="share of the gold row")
     return figure

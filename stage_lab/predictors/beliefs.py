@@ -35,7 +35,7 @@ def span_targets(spans: Sequence[Span], words: Sequence[int]) -> tuple[np.ndarra
     """Whether each word lies in any span, and whether each two words share one."""
     inside = np.array([[token in span for span in spans] for token in words], dtype=int)
     inside = inside.reshape(len(words), len(spans))
-    return inside.any(axis=1), inside @ inside.T > 0
+    return inside.sum(axis=1) > 0, inside @ inside.T > 0
 
 
 def from_annotation(annotation: Annotation, words: Sequence[int]) -> Beliefs:

@@ -5,6 +5,7 @@ import posixpath
 import re
 import zipfile
 import zlib
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -22,7 +23,7 @@ _SKIPPED = frozenset({"del", "moveFrom", "pPr", "rPr", "rt", "Fallback", "oMath"
 _HEADING_STYLE = re.compile(r"(heading|ü?berschrift|toc) ?\d|(sub)?title|(unter)?titel", re.I)
 _CODE_STYLE = re.compile(r"(html |source ?)?code|html preformatted|verbatim ?char", re.I)
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def read_docx(data: bytes, name: str) -> Document:

@@ -80,6 +80,7 @@ def _distribution(override: Override) -> BaseDistribution:
     sweep = override.value()
     try:
         if isinstance(sweep, IntervalSweep):
+            assert sweep.start is not None and sweep.end is not None
             log = "log" in sweep.tags
             if isinstance(sweep.start, int) and isinstance(sweep.end, int):
                 return IntDistribution(sweep.start, sweep.end, log=log)

@@ -87,5 +87,5 @@ def pad(rows: Sequence[Arrays], filler: int = 0) -> Arrays:
         shape = [max(sizes) for sizes in zip(*(row[name].shape for row in rows), strict=True)]
         batch[name] = np.full((len(rows), *shape), filler, dtype=first.dtype)
         for index, row in enumerate(rows):
-            batch[name][(index, *map(slice, row[name].shape))] = row[name]
+            batch[name][index, ...][tuple(map(slice, row[name].shape))] = row[name]
     return batch
