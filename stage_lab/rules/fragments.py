@@ -6,14 +6,25 @@ from stage_lab.rules.clauses import is_verb
 from stage_lab.text.words import is_word
 
 _OPEN_CLASSES = ("NN", "NE", "ADJA", "ADJD", "FM", "XY")
+_NO_VERBS = ("selbst", "sonst", "fast", "erst", "zuerst", "meist", "fest", "ernst", "zunächst")
 
 
 def has_verb(parse: Parse) -> bool:
     """False for a fragment, which the task gives count 0."""
-    return _opens_with_imperative(parse) or any(
+    if _opens_with_imperative(parse) or _addresses_one_person(parse):
+        return True
+    return any(
         # Only a verb has a separable particle, even if the tagger missed the verb itself.
         is_word(word.text) and (is_verb(word) or word.pos in ("VERB", "AUX") or word.tag == "PTKVZ")
         for word in parse.words
+    )
+
+
+def _addresses_one_person(parse: Parse) -> bool:
+    """News hardly say "du", so the pipelines take the verb in "Du liebst mich" for an adjective."""
+    texts = [word.text for word in parse.words]
+    return any(text.lower() == "du" for text in texts) and any(
+        text.islower() and text.endswith("st") and text not in _NO_VERBS for text in texts
     )
 
 

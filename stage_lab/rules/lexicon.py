@@ -50,10 +50,10 @@ OPENERS = frozenset({"das heißt", "das heisst", "das bedeutet", "manche sagen"}
 # Common commands that are no noun as well.
 IMPERATIVES = _words(
     "geh komm mach nimm gib lies sieh schau hör sag sprich schreib hilf iss trink bleib lass sei "
-    "bring hol denk such zeig fahr wirf vergiss"
+    "bring hol denk such zeig fahr wirf vergiss tut"
 )
 # What follows the verb of a command, and hardly ever the first noun of a heading.
 AFTER_IMPERATIVE = _words(
     "bitte mal nicht mich mir dich dir uns euch sie es ihn ihm das die den dem ein eine einen "
-    "kein keine keinen dein deine deinen deinem deiner"
+    "kein keine keinen dein deine deinen deinem deiner mein meine meinen alle allen alles ich du"
 )
