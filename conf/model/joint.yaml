@@ -20,9 +20,9 @@ loss_weights:
   pair: 2.0
   opener: 2.0
 ordinal: false
-temperature: 1.0
+temperature: 2.5
 decoder:
-  multiple_threshold: 0.5
+  multiple_threshold: 0.3
   member_threshold: 0.5
   overlap_threshold: 0.5
 light_share: 0.0
