@@ -30,7 +30,7 @@ def corpus_spelling(word: str) -> str:
     if not word.isprintable():
         word = "".join(c for c in word if not is_unseen(c))
     word = unicodedata.normalize("NFC", word).translate(_HYPHENS)
-    word = _MEDIOPUNKT.sub(_join_compound, _FOOTNOTE_MARK.sub("", word))
+    word = _FOOTNOTE_MARK.sub("", _MEDIOPUNKT.sub(_join_compound, word))
     word = _GENDER_PAIR.sub(r"\1", word)
     word = _BRACKETED_ENDING.sub(r"\1", word)
     return _GENDER_ENDING.sub(lambda match: match[1].lower(), word)
