@@ -37,6 +37,10 @@ def memorised(request, small_predictor, few):
     model = small_predictor(request.param)
     for settings in ("training", "count_training"):
         getattr(model, settings, {}).update(BY_HEART)
+    if request.param == "joint":
+        # Its defaults soften its certainty and split when in doubt.
+        model.temperature, model.decoder = 1, {}
+        model.training.update(epochs=100, head_learning_rate=None)
     return model.fit(few)
 
 
