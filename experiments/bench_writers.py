@@ -1,0 +1,78 @@
+"""Time `stage-lab check` and `stage-lab serve` on a plain text of some thousand words.
+
+Usage: python experiments/bench_writers.py TEXT_FILE
+"""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import requests
+
+from stage_lab.backends.spacy_pipelines import pipeline_folder
+from stage_lab.review.checker import DEFAULT_PIPELINE
+from stage_lab.text.decoding import read_text
+
+STAGE_LAB = str(Path(sys.executable).with_name("stage-lab"))
+PAGE_WORDS = 300
+REQUESTS = 100
+CLIENTS = 8
+
+
+def measure(*command: str) -> tuple[float, float]:
+    """Seconds and peak megabytes of a process, on Linux."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        sys.exit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def check(text: str) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "text.txt").write_text(text, encoding="utf-8")
+        return measure(STAGE_LAB, "check", f"{folder}/text.txt")
+
+
+def bench_check(text: str, page: str) -> None:
+    for size in (text, "\n\n".join([text] * 10)):
+        seconds, megabytes = check(size)
+        print(f"check, {len(size.split())} words: {seconds:.1f} s, {megabytes:.0f} MB")
+    load = f"import spacy; spacy.load({str(pipeline_folder(DEFAULT_PIPELINE))!r})"
+    pairs = [(check(page)[0], measure(sys.executable, "-c", load)[0]) for _ in range(5)]
+    ours, bare = map(statistics.median, zip(*pairs, strict=True))
+    print(f"check, one page: {ours:.2f} s; spaCy's start-up: {bare:.2f} s; ratio {ours / bare:.2f}")
+
+
+def bench_serve(pages: list[str]) -> None:
+    command = [STAGE_LAB, "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = re.findall(r"http://\S+", server.stdout.readline())[0] + "api/check"
+            answers = [requests.post(url, json={"text": page}) for page in pages]
+            with ThreadPoolExecutor(CLIENTS) as pool:
+                again = list(pool.map(lambda page: requests.post(url, json={"text": page}), pages))
+        finally:
+            server.terminate()
+    times = [1000 * answer.elapsed.total_seconds() for answer in answers]
+    median, tail = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"serve, {PAGE_WORDS} words: median {median:.0f} ms, 95th percentile {tail:.0f} ms")
+    same = sum(b.ok and a.content == b.content for a, b in zip(answers, again, strict=True))
+    print(f"serve, {CLIENTS} clients at once: {same} of {len(pages)} answers as from one client")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    text = read_text(Path(sys.argv[1]))
+    words = re.findall(r"\S+\s*", text)
+    pages = ["".join(words[i : i + PAGE_WORDS]) for i in range(0, len(words), PAGE_WORDS)]
+    bench_check(text, pages[0])
+    bench_serve(pages[:REQUESTS])
