@@ -254,3 +254,30 @@ main()
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (1, "")
     assert "[1] Am Montag" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "Am Montag kauft Anna\nBrot und Milch."),
+        ("a.html", "<p>Am Montag kauft Anna</p><p>Brot und Milch.</p>"),
+        ("a.docx", docx(paragraph("Am Montag kauft Anna"), paragraph("Brot und Milch."))),
+    ],
+    ids=["text", "html", "docx"],
+)
+def test_a_line_without_a_verb_completes_the_sentence_above(check, name, content):
+    [row] = rows(check({name: content}, "--format", "json"))
+    assert (row["text"], row["flagged"]) == ("Am Montag kauft Anna\nBrot und Milch.", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "So kauft Anna Brot\nAnna geht zum Bäcker.",
+        "• Anna bringt ein Foto\nDanke und Tschüss.",
+        "Anna kauft Brot\n\nMilch und Käse.",
+        "Anna kauft Brot\nSeite 2",
+    ],
+)
+def test_other_lines_stay_apart(model, text):
+    assert len(model.analyze(text)) == 2

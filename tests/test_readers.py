@@ -179,7 +179,7 @@ def test_word_tables_boxes_notes_and_tracked_changes():
             ["#Ein Titel", "Es gilt https://a.de/ä 2 * 3."],
         ),
         ("Lies [das][1].\n\n[1]: https://a.de\n\n    Das ist Code.", ["Lies das."]),
-        ("Nimm <code> hier.\n\nWir gehen.", ["Nimm", "Wir gehen."]),
+        ("Nimm <code> hier.\n\nWir gehen.", ["Nimm hier.", "Wir gehen."]),
     ],
 )
 def test_markdown(markdown, expected):
@@ -250,6 +250,9 @@ ENTITIES = '<!DOCTYPE d [<!ENTITY a "Wort"><!ENTITY b "&a;&a;&a;">]>'
         ("a.pdf", b"%PDF-1.7\n1 0 obj", "pdf"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         ("a.txt", random.Random(0).randbytes(5000), "binary"),
+        ("a.txt", "Die Tür öffnen.".encode("mac_roman"), "encoding"),
+        ("a.txt", "Die Größe zählt.".encode("cp850"), "encoding"),
+        ("a.txt", "Die Bürger\n".encode() + "müssen".encode("cp1252"), "encoding"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "other_office"),
         ("a.rtf", rb"{\rtf1 Wir gehen.}", "other_office"),
         ("a.odt", zipped({"content.xml": "<a/>"}), "other_office"),
@@ -285,3 +288,25 @@ def test_an_empty_file_has_no_sentences(name):
 
 def test_a_byte_order_mark_alone_is_empty():
     assert read("".encode("utf-8-sig"), "a.txt") == read("".encode("utf-16"), "a.txt") == []
+
+
+EMPTY_FIELD = (
+    f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Klicken Sie hier.')}"
+    "</w:sdtContent></w:sdt>"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.md", "Schreiben Sie <title> hin. Wir gehen.", ["Schreiben Sie hin.", "Wir gehen."]),
+        ("a.html", "<p>Klicken Sie <button>Senden</button> an.", ["Klicken Sie Senden an."]),
+        ("a.html", "<button>Ja</button> <button>Nein</button>", ["Ja", "Nein"]),
+        ("a.html", "<p>Drücken Sie <kbd>Enter</kbd>.", ["Drücken Sie Enter."]),
+        ("a.html", "<p>Sie bringen<p>Ihren Ausweis mit.", ["Sie bringen\nIhren Ausweis mit."]),
+        ("a.docx", docx(paragraph("Name: ", EMPTY_FIELD)), ["Name:"]),
+    ],
+    ids=["mentioned tag", "named button", "buttons", "key", "paragraphs", "empty field"],
+)
+def test_controls_and_tags_within_prose(name, content, expected):
+    assert read(content, name) == expected

@@ -48,6 +48,7 @@ LAYOUTS = [
     "⟦Frau Dr. A. Meier wohnt Hauptstr. 3 bzw. Nr. 5.⟧",
     "⟦Es gibt Äpfel, Birnen usw.⟧ ⟦Anna kauft sie.⟧",
     "⟦Der Lebenshilfe e. V. hilft.⟧ ⟦Obst hat Vitamin C.⟧ ⟦Das ist gesund.⟧",
+    "⟦Das ist Max.⟧ ⟦Max kennt Jan.⟧ ⟦Peter kommt am 3. Jan. Kuchen essen.⟧ ⟦Max. 5 Euro.⟧",
     "⟦Ludwig XIV. war König.⟧",
     '⟦„Kommst du mit?“ fragt Ali.⟧ ⟦»Ja!«, sagt Eva.⟧ ⟦Tom sagt: "Nein."⟧ ⟦Ali geht.⟧',
     "⟦„Kommst du mit?“\nfragt Ali.⟧",

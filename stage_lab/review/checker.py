@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from stage_lab.backends.dependency import parse, sharing_parses
@@ -13,6 +13,7 @@ from stage_lab.predictors.base import Predictor
 from stage_lab.review import BUNDLED_MODEL
 from stage_lab.review.findings import Finding, make_finding
 from stage_lab.rules import has_verb
+from stage_lab.text.boundaries import has_stop
 from stage_lab.text.document import Document
 from stage_lab.text.readers import read_file
 from stage_lab.text.sentences import Passage, split_sentences
@@ -48,10 +49,13 @@ class Checker:
     def findings(self, document: Document, max_statements: int = 1) -> Iterator[Finding]:
         if max_statements < 1:
             raise StageLabError(f"max_statements is {max_statements}; give 1 or more")
-        passages = split_sentences(document)
-        while chunk := list(itertools.islice(passages, CHUNK)):
-            for passage, annotation in zip(chunk, self._annotate(chunk), strict=True):
-                yield make_finding(document, passage, annotation, max_statements)
+        for chunk in _chunks(split_sentences(document)):
+            annotations = dict(zip(chunk, self._annotate(chunk), strict=True))
+            whole = _with_last_lines_joined(chunk, annotations)
+            if joined := [passage for passage in whole if passage not in annotations]:
+                annotations |= zip(joined, self._annotate(joined), strict=True)
+            for passage in whole:
+                yield make_finding(document, passage, annotations[passage], max_statements)
 
     def _annotate(self, passages: list[Passage]) -> list[Annotation | None]:
         """None for a sentence past the length limit."""
@@ -71,3 +75,29 @@ class Checker:
         for sentence, annotation in zip(whole, predictions, strict=True):
             annotations[int(sentence.id)] = annotation
         return annotations
+
+
+def _chunks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """Batches that never part a passage from a line that may complete it."""
+    chunk: list[Passage] = []
+    for passage in passages:
+        chunk.append(passage)
+        if len(chunk) >= CHUNK and not passage.open_ended:
+            yield chunk
+            chunk = []
+    if chunk:
+        yield chunk
+
+
+def _with_last_lines_joined(
+    passages: list[Passage], annotations: Mapping[Passage, Annotation | None]
+) -> list[Passage]:
+    """A line with a full stop but no verb completes the unfinished sentence above it."""
+    whole = passages[:1]
+    for above, passage in itertools.pairwise(passages):
+        is_rest = annotations[passage] is FRAGMENT and has_stop(passage.tokens[-1].spelling)
+        if is_rest and above.open_ended and annotations[above] is not FRAGMENT:
+            whole[-1] = above.joined(passage)
+        else:
+            whole.append(passage)
+    return whole

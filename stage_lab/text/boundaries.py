@@ -11,7 +11,8 @@ class Gap(IntEnum):
     WRAP = 1  # The end of a line so long that an editor probably broke it.
     LINE = 2
     PARAGRAPH = 3
-    BLANK_LINE = 4
+    LIST_END = 4
+    BLANK_LINE = 5
 
 
 def _words(text: str) -> frozenset[str]:
@@ -53,6 +54,7 @@ _FUNCTION_WORDS = (
     )
 )
 _POLITE = _declined("Ihr") | _words("Sie Ihnen")
+_POLITE_OBJECTS = _words("Ihnen Ihren Ihrem")
 
 # What follows these belongs to them.
 _OPEN_ABBREVIATIONS = _words(
@@ -65,6 +67,7 @@ _ABBREVIATIONS = _words(
     "abb anm aufl bd chr co di do ev ff hbf jh jhd kl max mi min mind mio mo mrd mwst pkt sa sek "
     "std str stck tsd zi jan feb apr aug sep sept okt nov dez"
 )
+_FIRST_NAMES = _words("Max Jan")
 _SALUTATION = re.compile(r"(Liebe[rs]?|Sehr geehrte[rs]?|Hallo|Guten (Tag|Morgen|Abend))\b")
 
 _CLOSERS = "\"'“”‘’«»‹›)]"
@@ -114,6 +117,16 @@ def ends_sentence(words: list[str], gap: Gap, following: str) -> bool:
     return True
 
 
+def has_stop(word: str) -> bool:
+    return _STOP.search(word[-40:]) is not None
+
+
+def may_run_on(last: str, gap: Gap, following: str) -> bool:
+    """Whether an end rests only on a line break before a noun, as in "Anna kauft / Brot"."""
+    is_bare = last[-1].isalnum()
+    return is_bare and gap in (Gap.LINE, Gap.PARAGRAPH) and not _opens_sentence(following)
+
+
 def _ends_after_short_form(words: list[str], gap: Gap, following: str) -> bool | None:
     """None unless the full stop may belong to an abbreviation or an ordinal."""
     last = core(words[-1])
@@ -126,6 +139,8 @@ def _ends_after_short_form(words: list[str], gap: Gap, following: str) -> bool |
         if not before or _is_lower_case(following) or continues_number(before, following):
             return False
         return _opens_sentence(following) or gap > Gap.WRAP or before.lower() not in _PARTICLES
+    if last in _FIRST_NAMES and not following[0].isdigit() and not before[:1].isdigit():
+        return None
     if last.lower() in _ABBREVIATIONS or _INITIALS.fullmatch(last):
         if len(core(following)) == 1 and following.endswith("."):
             return False
@@ -148,7 +163,9 @@ def _ends_at_layout(words: list[str], gap: Gap, following: str) -> bool:
     if _opens_sentence(following) and core(following) not in _POLITE:
         return True
     # A noun, a name or a number follows, and its capital tells nothing.
-    if gap == Gap.PARAGRAPH:
+    if gap == Gap.PARAGRAPH and last.islower() and core(following) in _POLITE_OBJECTS:
+        return False
+    if gap >= Gap.PARAGRAPH:
         return last not in _PARTICLES or core(following) in ("Sie", "Ihr")
     return gap == Gap.LINE and not (last.isalpha() and last.islower())
 

@@ -1,12 +1,17 @@
 """Bytes to text."""
 
+import re
 from pathlib import Path
 
 import charset_normalizer
 
 from stage_lab.errors import StageLabError
+from stage_lab.text.document import line_starts
+from stage_lab.text.refusal import Refusal
 
 MAX_FILE_BYTES = 50 * 2**20
+# How the umlauts of UTF-8, Mac Roman and DOS look when read as Windows-1252.
+_GARBLED_UMLAUT = re.compile("Ã[¤¶¼Ÿ„–œ]|[A-Za-z][ŠŸ„”][a-zá]")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -26,7 +31,10 @@ def decode(data: bytes, name: str) -> str:
     ).best()
     if match is None or "\0" in str(match):
         raise StageLabError(f"{name}: not a text file; save it as text or CSV in UTF-8")
-    return str(match)
+    text = str(match)
+    if match.encoding == "cp1252" and (garbled := _GARBLED_UMLAUT.search(text)):
+        raise Refusal(name, "encoding", line=len(line_starts(text[: garbled.start()])))
+    return text
 
 
 def read_text(path: Path) -> str:

@@ -129,6 +129,8 @@ class _WordProse:
             name = _name(element)
             if name in _SKIPPED or (name == "r" and self._is_hidden(element)):
                 continue
+            if name == "sdt" and _value(element, "sdtPr/showingPlcHdr") is not None:
+                continue  # Word's own prompt in an empty form field.
             if name == "t":
                 self.builder.add(re.sub("[\r\n]", " ", element.text or ""))
             elif name in _CHARACTERS:

@@ -13,16 +13,18 @@ def _tags(names: str) -> frozenset[str]:
 
 
 _SKIPPED = _tags(
-    "script style code pre kbd samp title template svg math textarea select iframe noscript "
+    "script style code pre samp title template svg math textarea select iframe noscript "
     "del s strike rt xml"
 )
 _HEADINGS = _tags("h1 h2 h3 h4 h5 h6")
 _PARAGRAPHS = _tags("p div center")
 _BLOCKS = _tags(
-    "address article aside blockquote body button caption dd details dialog dl dt fieldset "
-    "figcaption figure footer form header hr label legend li main menu nav ol pre section summary "
+    "address article aside blockquote body caption dd details dialog dl dt fieldset "
+    "figcaption figure footer form header hr legend li main menu nav ol pre section summary "
     "table td th tr ul"
 )
+# These stand alone, unless they are named within a sentence.
+_CONTROLS = _tags("button label")
 # Word marks its titles, lists and margin comments by class or style.
 _WORD_HEADING = re.compile(r"\bMso(Title|Subtitle|Toc\d)")
 _WORD_ITEM = re.compile(r"\bmso-list:\s*l\d|\bMsoList(Bullet|Number)")
@@ -42,6 +44,7 @@ class HtmlProse(HTMLParser):
         self.skipped: list[str] = []
         self._skipped_since = 0
         self._marked_paragraph = False
+        self._control_stands_alone = False
         self._line_starts = [0]
 
     def read(self, start: int, end: int) -> None:
@@ -75,6 +78,10 @@ class HtmlProse(HTMLParser):
             self.builder.open(Opening.BLOCK)
         elif tag in _PARAGRAPHS:
             self.builder.open(Opening.PARAGRAPH)
+        elif tag in _CONTROLS:
+            self._control_stands_alone = self.builder.last_character in "\n.!?"
+            if self._control_stands_alone:
+                self.builder.open(Opening.BLOCK)
         elif tag == "br":
             self.builder.add("\n")
         is_footnote_mark = tag == "sup" and self.builder.last_character in ".!?,:“"
@@ -87,10 +94,12 @@ class HtmlProse(HTMLParser):
         if self.skipped:
             if tag == self.skipped[-1]:
                 self.skipped.pop()
-            elif self.skipped[-1] in ("code", "kbd", "samp", "sup") and tag in ("p", "li", "td"):
+            elif self.skipped[-1] in ("code", "samp", "sup") and tag in ("p", "li", "td"):
                 self.skipped.clear()  # A forgotten end tag must not hide the rest of the page.
                 self.handle_endtag(tag)
-        elif tag in _HEADINGS or tag in _BLOCKS:
+        elif (
+            tag in _HEADINGS or tag in _BLOCKS or (tag in _CONTROLS and self._control_stands_alone)
+        ):
             self.builder.close_block()
         elif tag in _PARAGRAPHS:
             self._end_marked_paragraph()

@@ -72,6 +72,7 @@ class _MarkdownProse:
     def _read_inline(self, inline: Token) -> None:
         in_source = self._align(inline)
         skipped_before = list(self.html.skipped)
+        closed_tags = set(re.findall(r"</(\w+)", inline.content.lower()))
         offset = struck_out = 0
         in_autolink = False
         for token in inline.children or ():
@@ -79,6 +80,8 @@ class _MarkdownProse:
                 offset = token.meta["offset"]
             elif token.type == "html_inline":
                 self.html.read(in_source(offset), in_source(offset + len(token.content) - 1) + 1)
+                if not skipped_before and not closed_tags.issuperset(self.html.skipped):
+                    self.html.skipped.clear()  # The text only mentions the tag.
             elif token.tag == "s":
                 struck_out += token.nesting
             elif struck_out or self.html.skipped:

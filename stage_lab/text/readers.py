@@ -49,6 +49,8 @@ def read_document(data: bytes, name: str, max_text_bytes: int = MAX_TEXT_BYTES) 
         return read_docx(data, name)
     try:
         text = decode(data, name)
+    except Refusal:
+        raise
     except StageLabError as error:
         raise Refusal(name, "binary") from error
     if suffix in _MARKDOWN:

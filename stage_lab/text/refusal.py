@@ -4,9 +4,13 @@ from stage_lab.errors import StageLabError
 
 REASONS = {
     "binary": {
-        "en": "not a text, Markdown, HTML or .docx file; save it as one of these",
+        "en": "not a text, Markdown, HTML or .docx file; save it as one of these, text in UTF-8",
         "de": "Das ist keine Text-, Markdown-, HTML- oder .docx-Datei. "
         "Speichern Sie die Datei in einem dieser Formate.",
+    },
+    "encoding": {
+        "en": "the umlauts in line {line} are in an old or mixed encoding; save it in UTF-8",
+        "de": "Die Umlaute in Zeile {line} sind nicht lesbar. Speichern Sie die Datei als UTF-8.",
     },
     "pdf": {
         "en": "PDF cannot be read; check the document it was made from, or save it as text",

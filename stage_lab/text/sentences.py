@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stage_lab.text.boundaries import Gap, continues_number, ends_sentence
+from stage_lab.text.boundaries import Gap, continues_number, ends_sentence, may_run_on
 from stage_lab.text.document import Document, Opening
 from stage_lab.text.spelling import corpus_spelling, is_unseen
 from stage_lab.text.words import is_word
@@ -35,10 +35,18 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Passage:
-    """A sentence, heading or list item. Its line breaks are tokens too."""
+    """A sentence, heading or list item. Its line breaks are tokens too.
+
+    `open_ended` marks one that the next may complete. Only a parse can tell.
+    """
 
     tokens: tuple[Token, ...]
     heading: bool
+    open_ended: bool = False
+
+    def joined(self, following: "Passage") -> "Passage":
+        line_break = Token(self.tokens[-1].end, following.tokens[0].start, LINE_BREAK)
+        return Passage((*self.tokens, line_break, *following.tokens), self.heading)
 
     @property
     def phrase(self) -> str:
@@ -52,7 +60,8 @@ def split_sentences(document: Document) -> Iterator[Passage]:
     for token, gap, heading in _flow(document):
         if words and (gap is None or ends_sentence(words, gap, token.spelling)):
             if any(map(is_word, words)):
-                yield Passage(tuple(tokens), in_heading)
+                open_ended = gap is not None and may_run_on(words[-1], gap, token.spelling)
+                yield Passage(tuple(tokens), in_heading, open_ended)
             tokens, words = [], []
         if words and gap and (joined := _across_lines(document.prose, tokens[-1], token)):
             tokens[-1], words[-1] = joined, joined.spelling
@@ -88,7 +97,7 @@ def _flow(document: Document) -> Iterator[tuple[Token, Gap | None, bool]]:
         elif gap is not None:
             leaves_list = in_item and not line[1][0].isspace()
             if leaves_list or opening == Opening.PARAGRAPH:
-                gap = max(gap, Gap.PARAGRAPH)
+                gap = max(gap, Gap.LIST_END if leaves_list else Gap.PARAGRAPH)
             in_item &= not leaves_list
         for token in tokens:
             if token.spelling in _BULLETS:
