@@ -1,6 +1,7 @@
 """The `stage-lab` command. Each subcommand imports what it needs, so that --help is quick."""
 
 import json
+import logging
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +10,8 @@ import typer
 
 from stage_lab.errors import StageLabError
 from stage_lab.terminal import console, one_line_errors
+
+log = logging.getLogger(__name__)
 
 app = typer.Typer(
     help="Statement segmentation in German Easy Language. To train: python -m stage_lab --help",
@@ -76,6 +79,8 @@ def score(
     examples, predicted = scores.join_by_id(
         read_examples(gold), read_predictions(predictions), str(predictions)
     )
+    if warning := scores.span_warning(examples, predicted):
+        log.warning("%s: %s", predictions, warning)
     result = scores.score(examples, predicted)
     if as_json:
         print(json.dumps(result))
@@ -97,6 +102,8 @@ def predict(
 
     # A first pass finds bad input before the slow part starts.
     total = sum(1 for _ in read_sentences(sentences))
+    if output.is_dir():
+        raise StageLabError(f"{output}: this is a folder; give -o the name of a file")
     if output.exists() and output.samefile(sentences):
         raise StageLabError(f"{output}: this is the input; give -o another file")
     predictions = load_model(model or BUNDLED_MODEL).predict_stream(read_sentences(sentences))

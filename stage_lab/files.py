@@ -12,6 +12,8 @@ from typing import Any
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
     """Yield a path to create as a file or folder. It replaces `target` if the block succeeds."""
+    if target.is_symlink():
+        target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
         draft = Path(scratch) / target.name

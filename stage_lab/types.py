@@ -68,6 +68,13 @@ class Example:
         return self.sentence.topic or self.source_id or self.sentence.id
 
     @property
+    def has_odd_spans(self) -> bool:
+        """Whether there are spans that point past the sentence or differ from the count."""
+        spans = self.annotation.spans or ()
+        beyond = any(index >= len(self.sentence.tokens) for span in spans for index in span)
+        return beyond or (bool(spans) and len(spans) != self.annotation.count)
+
+    @property
     def training_spans(self) -> tuple[Span, ...] | None:
         """The spans without stray or repeated indices; None unless there is one per statement."""
         if self.annotation.spans is None:

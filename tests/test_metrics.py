@@ -8,7 +8,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from stage_lab.corpus.datasets import STAGE_FOLDER
 from stage_lab.corpus.task_csv import read_examples, read_predictions
 from stage_lab.errors import StageLabError
-from stage_lab.metrics.scores import join_by_id, score
+from stage_lab.metrics.scores import join_by_id, score, span_warning
 from stage_lab.metrics.spans import chrf, jaccard
 from stage_lab.types import Annotation, Example, Sentence
 
@@ -70,3 +70,19 @@ def test_rows_join_by_id_and_count_zero_is_not_scored():
         join_by_id(examples, {"2": Annotation(1)}, "p")
     with pytest.raises(StageLabError, match="sent-id 9 is not in the gold"):
         join_by_id(examples, predictions | {"9": Annotation(1)}, "p")
+
+
+@pytest.mark.parametrize(
+    ("spans", "warning"),
+    [
+        (((0,), (1, 2)), None),
+        (None, "only the counts"),
+        ((), "first: id 7"),
+        (((0,), (40,)), "first: id 7"),
+        (((0,), (1,), (2,)), "first: id 7"),
+    ],
+)
+def test_surprising_spans_get_a_warning(spans, warning):
+    gold = [Example(Sentence("7", ("a", "b", "c")), Annotation(2, ((0, 1), (2,))))]
+    given_warning = span_warning(gold, [Annotation(2, spans)])
+    assert warning in given_warning if warning else given_warning is None

@@ -145,3 +145,22 @@ def test_a_failed_write_keeps_the_old_file(save):
     assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [
         ("rows.csv", "old")
     ]
+
+
+def test_writing_through_a_link_updates_its_target(save, tmp_path):
+    target = save("old")
+    (tmp_path / "link.csv").symlink_to(target)
+    write_predictions(tmp_path / "link.csv", [("1", Annotation(1))])
+    assert read_predictions(target) == {"1": Annotation(1)}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sent-id,phrase,topic\n1,Anna kocht, wenn Ali kommt.\n", "line 2: .*in quotes"),
+        ("id\tphrase\n1\tAnna kocht.\n", "no 'sent-id' column"),
+    ],
+)
+def test_a_table_is_never_misread_as_other_sentences(save, text, message):
+    with pytest.raises(StageLabError, match=message):
+        list(read_sentences(save(text, name="rows.txt")))

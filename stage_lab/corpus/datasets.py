@@ -68,7 +68,7 @@ def files(train: str | None, test: str | None = None, eval: str | None = None) -
     dataset = _read("files", ", ".join(map(str, paths.values())), paths)
     _check_ids(dataset, paths)
     for split, examples in dataset.splits.items():
-        if odd := [e.sentence.id for e in examples if _has_odd_spans(e)]:
+        if odd := [e.sentence.id for e in examples if e.has_odd_spans]:
             log.warning(
                 "%s: the spans of %d rows (first: id %s) do not fit their sentence or count; "
                 "correct them",
@@ -97,9 +97,3 @@ def _check_ids(dataset: Dataset, paths: Mapping[str, Path]) -> None:
                     f"{paths[split]}: sent-id {example.sentence.id} is also in {paths[other]}; "
                     "give each sentence its own id"
                 )
-
-
-def _has_odd_spans(example: Example) -> bool:
-    spans = example.annotation.spans or ()
-    beyond = any(index >= len(example.sentence.tokens) for span in spans for index in span)
-    return beyond or (bool(spans) and len(spans) != example.annotation.count)

@@ -41,7 +41,8 @@ def read_sentences(path: Path) -> Iterator[Sentence]:
     """The sentences of a task file, or of a text with one a line; there the line is the id."""
     text = read_text(path)
     header = find_header(text, [ID, PHRASE])
-    if path.suffix.lower() in {".csv", ".tsv"} or (header and ID in header.names):
+    has_header = header and (ID in header.names or header.line == 1)
+    if path.suffix.lower() in {".csv", ".tsv"} or has_header:
         for id, row in _rows_by_id(text, path, [PHRASE], [TOPIC]):
             yield _sentence(id, row)
         return
@@ -91,8 +92,11 @@ def _rows_by_id(
 def _sentence(id: str, row: Row) -> Sentence:
     if not row.cells[PHRASE].strip():
         raise row.error(f"the {PHRASE} is empty; fill it in or remove the row")
+    topic = row.cells.get(TOPIC, "")
+    if topic.startswith(" ") and topic.rstrip().endswith((".", "!", "?", ":")):
+        raise row.error(f"the {TOPIC} looks like the rest of the {PHRASE}; put that in quotes")
     try:
-        return Sentence.from_phrase(id, row.cells[PHRASE], row.cells.get(TOPIC, "").strip())
+        return Sentence.from_phrase(id, row.cells[PHRASE], topic.strip())
     except StageLabError as error:
         raise row.error(str(error)) from None
 

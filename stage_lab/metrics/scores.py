@@ -73,6 +73,25 @@ def _span_scores(gold: Sequence[Example], predicted: Sequence[Annotation]) -> di
     return {"chrf": fmean(chrfs), "jaccard": fmean(jaccards), "span_f1": 2 * matched / total}
 
 
+def span_warning(gold: Sequence[Example], predicted: Sequence[Annotation]) -> str | None:
+    """What would make the span scores of a user's file a surprise."""
+    if not any(example.annotation.spans for example in gold):
+        return None
+    if all(prediction.spans is None for prediction in predicted):
+        return "no statement_spans column, or an empty one, so only the counts are scored"
+    odd = [
+        example.sentence.id
+        for example, p in zip(gold, predicted, strict=True)
+        if Example(example.sentence, p).has_odd_spans or (p.count > 1 and not p.spans)
+    ]
+    if not odd:
+        return None
+    return (
+        f"the spans of {len(odd)} rows (first: id {odd[0]}) are missing or do not fit their "
+        "sentence or count; they are scored as they stand"
+    )
+
+
 def join_by_id(
     gold: Sequence[Example], predictions: Mapping[str, Annotation], name: str
 ) -> tuple[list[Example], list[Annotation]]:
