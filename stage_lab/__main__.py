@@ -1,11 +1,12 @@
 """`python -m stage_lab model=NAME ...`: train and score with Hydra."""
 
 import os
+import re
 from pathlib import Path
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException, MissingConfigException
+from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
@@ -36,8 +37,30 @@ def main() -> None:
             group, _, name = str(error.missing_cfg_file).rpartition("/")
             options = ", ".join(error.options or [])
             raise StageLabError(f"unknown {group} '{name}'; choose from: {options}") from error
+        except OverrideParseException as error:
+            key, _, value = error.override.partition("=")
+            raise StageLabError(
+                f"cannot read {error.override}; write KEY=VALUE, and quote a value with umlauts, "
+                f"blanks or brackets twice, as in \"{key}='{value}'\""
+            ) from error
         except (HydraException, OmegaConfBaseException) as error:
-            raise StageLabError(str(error)) from error
+            raise StageLabError(_with_remedy(str(error))) from error
+        except ValueError as error:
+            if not str(error).startswith("Config group override"):
+                raise
+            raise StageLabError(
+                "a group such as model= or augment= takes a name; --help lists them"
+            ) from error
+
+
+def _with_remedy(message: str) -> str:
+    """Hydra advises a + for any unknown key, but most are mistyped."""
+    if unknown := re.match(r"Could not override '(.+?)'\.\s+To append", message):
+        return (
+            f"unknown setting {unknown[1]}; check its spelling, and the model= or data= that it "
+            "belongs to, with --cfg job. A new key, as under model.params, needs a + in front"
+        )
+    return message
 
 
 if __name__ == "__main__":

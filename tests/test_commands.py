@@ -55,10 +55,13 @@ def test_own_files_cross_validate(command, tmp_path):
     ("arguments", "message"),
     [
         (["train", "model=forest"], "unknown model 'forest'"),
-        (["train", "model=halves", "sede=1"], "sede"),
+        (["train", "model=halves", "sede=1"], "unknown setting sede"),
+        (["train", "model=halves", "augment=true"], "takes a name"),
+        (["train", "data=files", "data.train=Sätze.csv"], "\"data.train='Sätze.csv'\""),
         (["train", "model=halves", "data=stage"], "STAGE_LAB_MIRROR"),
         (["stage-lab", "score", "absent.csv", TEST_FILE], "absent.csv: No such file"),
         (["stage-lab", "predict", TEST_FILE, "--model", "absent", "-o", "x"], "no such model"),
+        (["stage-lab", "predict", TEST_FILE, "-o", "."], "this is a folder"),
     ],
 )
 def test_bad_input_is_one_line(command, arguments, message):

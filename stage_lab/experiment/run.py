@@ -18,7 +18,7 @@ from stage_lab.corpus.task_csv import write_predictions
 from stage_lab.errors import StageLabError
 from stage_lab.experiment import leakage, provenance, tracking
 from stage_lab.experiment.analysis import log_analysis
-from stage_lab.experiment.config import build, flatten, resolve
+from stage_lab.experiment.config import RunSettings, build, flatten, resolve
 from stage_lab.files import write_json, write_text
 from stage_lab.metrics.scores import score
 from stage_lab.metrics.table import score_table
@@ -37,13 +37,14 @@ def run_experiment(
     A sweep gives each job a name and tags, and prints the scores itself.
     """
     settings = resolve(config)
-    predictor: Predictor = build(config.model)
-    augmenter: RoundTrip | None = build(config.augment) if config.augment else None
-    dataset: Dataset = build(config.data)
+    own = RunSettings.of(settings)
+    predictor: Predictor = build(config.model, "model")
+    augmenter: RoundTrip | None = build(config.augment, "augment") if config.augment else None
+    dataset: Dataset = build(config.data, "data")
     if config.record and dataset.name != "stage":
         raise StageLabError("record= keeps corpus results only; use data=stage or drop record=")
-    folds = build(config.protocol).folds(dataset)
-    folds = [_with_share_of_topics(fold, config.train_share, config.seed) for fold in folds]
+    folds = build(config.protocol, "protocol").folds(dataset)
+    folds = [_with_share_of_topics(fold, own.train_share, own.seed) for fold in folds]
     inherited = leakage.resolve_saved_models(predictor, folds)
     log.info(
         "Data: %s (%s). Protocol: %s.", dataset.name, dataset.description, config.protocol.name
@@ -52,7 +53,7 @@ def run_experiment(
     name = name or f"{config.name}-{dataset.name}-{config.protocol.name}-seed{config.seed}"
     tags = _tags(config, dataset) | {"key": provenance.run_key(settings, dataset.hashes)}
     tags |= sweep_tags or {}
-    with tracking.start_run(config.mlflow_experiment, name, tags) as run:
+    with tracking.start_run(own.mlflow_experiment, name, tags) as run:
         run.params(flatten(settings))
         write_text(folder / "config.yaml", OmegaConf.to_yaml(settings))
         run.artifact(folder / "config.yaml")
@@ -77,19 +78,18 @@ def run_experiment(
 
     if not sweep_tags:
         console.print(f"\n{name}: {len(gold)} sentences of {dataset.description}", style="bold")
-        console.print(score_table(config.name, scores, gold))
+        console.print(score_table(own.name, scores, gold))
         console.print(f"\nSaved in {folder}\nMLflow run {run.id}: {tracking.how_to_open_ui()}")
     return scores
 
 
 def record_path(settings: Mapping[str, Any]) -> Path:
-    return Path(settings["record"], settings["name"], f"{settings['protocol']['name']}.csv")
+    own = RunSettings.of(settings)
+    return Path(own.record or "", own.name, f"{settings['protocol']['name']}.csv")
 
 
 def _with_share_of_topics(fold: Fold, share: float, seed: int) -> Fold:
     """For one seed, a larger share holds every topic of a smaller one."""
-    if type(share) not in (int, float) or not 0 < share <= 1:
-        raise StageLabError(f"train_share is {share}; give a number above 0 and at most 1")
     topics = sorted({example.group for example in fold.train})
     random.Random(seed).shuffle(topics)
     kept = set(topics[: max(1, round(share * len(topics)))])
@@ -98,7 +98,7 @@ def _with_share_of_topics(fold: Fold, share: float, seed: int) -> Fold:
 
 def _tags(config: DictConfig, dataset: Dataset) -> dict[str, str]:
     return {
-        "model": config.name,
+        "model": str(config.name),
         "data": dataset.name,
         "data_description": dataset.description,
         "protocol": config.protocol.name,

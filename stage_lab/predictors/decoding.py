@@ -1,10 +1,12 @@
 """From beliefs to a count and exactly that many spans."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from stage_lab.predictors.beliefs import Beliefs
+from stage_lab.settings import Share, checked
 from stage_lab.text.words import word_indices
 from stage_lab.types import Annotation, Sentence
 
@@ -16,9 +18,13 @@ SUREST = 1 - 1e-4
 class Decoder:
     """Thresholds on the probabilities. An `overlap_threshold` of 1 gives disjoint spans."""
 
-    multiple_threshold: float = 0.5
-    member_threshold: float = 0.5
-    overlap_threshold: float = 0.5
+    multiple_threshold: Share = 0.5
+    member_threshold: Share = 0.5
+    overlap_threshold: Share = 0.5
+
+    @classmethod
+    def of(cls, settings: Mapping[str, float]) -> "Decoder":
+        return cls(**checked(cls, settings, "model.decoder."))
 
     def decode(self, sentence: Sentence, beliefs: Beliefs) -> Annotation:
         words = word_indices(sentence)

@@ -39,7 +39,7 @@ class Ensemble(Predictor, Believer):
         return [mix(parts, weights) for parts in zip(*by_member, strict=True)]
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
-        decoder, beliefs = Decoder(**self.decoder), self.beliefs(sentences)
+        decoder, beliefs = Decoder.of(self.decoder), self.beliefs(sentences)
         if self.gives_spans_:
             return list(map(decoder.decode, sentences, beliefs))
         return [

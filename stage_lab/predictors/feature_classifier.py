@@ -20,6 +20,7 @@ from stage_lab.files import read_json, write_json
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors import classifiers
 from stage_lab.predictors.base import Predictor
+from stage_lab.settings import checked
 from stage_lab.types import Annotation, Example, Sentence
 
 log = logging.getLogger(__name__)
@@ -90,7 +91,8 @@ class FeatureClassifier(Predictor):
         self.classifier_ = classifiers.load(folder / "classifier.skops")
 
     def _new_groups(self) -> dict[str, FeatureGroup]:
-        backends, least = Backends(**self.backends), self.min_sentences
+        backends = Backends(**checked(Backends, self.backends, "model.backends."))
+        least = self.min_sentences
         groups = {
             "dep": DependencyFeatures(self.pipeline, least),
             "amr": AmrFeatures(backends, least),

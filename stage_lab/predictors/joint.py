@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from pydantic import PositiveFloat
 
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.beliefs import (
@@ -21,6 +22,7 @@ from stage_lab.predictors.decoding import Decoder
 from stage_lab.predictors.light.predictor import Light
 from stage_lab.predictors.neural.predictor import NeuralPredictor
 from stage_lab.predictors.neural.subwords import IGNORE, Arrays, Item
+from stage_lab.settings import Share
 from stage_lab.types import Annotation, Example, Sentence
 
 if TYPE_CHECKING:
@@ -36,9 +38,9 @@ class Joint(NeuralPredictor, Believer):
         default_factory=lambda: {"count": 1.0, "member": 1.0, "pair": 1.0, "opener": 1.0}
     )
     ordinal: bool = False
-    temperature: float = 1.0
+    temperature: PositiveFloat = 1.0
     decoder: dict[str, float] = field(default_factory=dict)
-    light_share: float = 0.0
+    light_share: Share = 0.0
     pipeline: str = "de_core_news_md"
 
     def build_network(self, encoder: Any) -> "Network":
@@ -50,6 +52,7 @@ class Joint(NeuralPredictor, Believer):
         return [self.ordinal, self.loss_weights]
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
+        Decoder.of(self.decoder)  # Refuses a mistyped threshold before the training.
         # The light model learns from the validation rows too, so it joins after early stopping.
         self.light_: Light | None = None
         super().fit(examples, monitor)
@@ -78,7 +81,7 @@ class Joint(NeuralPredictor, Believer):
         return [mix(both, shares) for both in zip(own, self.light_.beliefs(sentences), strict=True)]
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
-        return list(map(Decoder(**self.decoder).decode, sentences, self.beliefs(sentences)))
+        return list(map(Decoder.of(self.decoder).decode, sentences, self.beliefs(sentences)))
 
     def save_state(self, folder: Path) -> None:
         super().save_state(folder)

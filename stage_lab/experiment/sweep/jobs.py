@@ -97,7 +97,7 @@ class Space:
                 "a sweep lives in one MLflow experiment; give one mlflow_experiment"
             )
         if (data := fingerprint(settings["data"])) not in self._data_hashes:
-            self._data_hashes[data] = build(config.data).hashes
+            self._data_hashes[data] = build(config.data, "data").hashes
         hashes = self._data_hashes[data]
         test = fingerprint(hashes, settings["protocol"])
         return Job(varied, overrides, settings, provenance.run_key(settings, hashes), test)

@@ -43,7 +43,7 @@ class Launcher:
     _known: dict[str, Outcome] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.experiment = self.config.mlflow_experiment
+        self.experiment = str(self.config.mlflow_experiment)
         # An earlier attempt may have died on another host, where its process cannot be looked up.
         for run in self._children():
             if run.status == "RUNNING":

@@ -39,8 +39,9 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
     folder = Path(config.hydra.sweep.dir)
     write_text(folder / "multirun.yaml", OmegaConf.to_yaml(config))
     tags = {"sweep": key, "overrides": " ".join(arguments)[:5000], "commit": provenance.commit()}
-    earlier = _earlier_parent(config.mlflow_experiment, tags) if options.skip_finished else None
-    with tracking.start_run(config.mlflow_experiment, name, tags, earlier) as parent:
+    experiment = str(config.mlflow_experiment)
+    earlier = _earlier_parent(experiment, tags) if options.skip_finished else None
+    with tracking.start_run(experiment, name, tags, earlier) as parent:
         launcher = Launcher(context, config, parent.id)
         if options.n_trials:
             workers = OmegaConf.select(config, "hydra.launcher.n_jobs", default=1)

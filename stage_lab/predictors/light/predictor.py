@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from pydantic import PositiveInt
 
 from stage_lab.backends.dependency import parse
 from stage_lab.monitor import SILENT, Monitor
@@ -24,12 +25,13 @@ MAX_FEATURES = {"count": 2000, "member": 3000, "pair": 3000}
 @dataclass
 class Light(Predictor, Believer):
     pipeline: str = "de_core_news_md"
-    width: int = 64
-    epochs: int = 8
+    width: PositiveInt = 64
+    epochs: PositiveInt = 8
     decoder: dict[str, float] = field(default_factory=dict)
     seed: int = 0
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
+        Decoder.of(self.decoder)  # Refuses a mistyped threshold before the training.
         lessons: dict[str, list[tuple[Case, int]]] = {name: [] for name in MAX_FEATURES}
         for example, seen in zip(
             examples, self._features([e.sentence for e in examples]), strict=True
@@ -64,7 +66,7 @@ class Light(Predictor, Believer):
         return [self._with_spans(seen, self._counts(seen)) for seen in self._features(sentences)]
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
-        decoder = Decoder(**self.decoder)
+        decoder = Decoder.of(self.decoder)
         predictions = []
         for sentence, seen in zip(sentences, self._features(sentences), strict=True):
             counts = self._counts(seen)

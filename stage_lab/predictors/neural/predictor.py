@@ -18,6 +18,7 @@ from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.neural.onnx_runtime import GRAPH, OnnxNetwork
 from stage_lab.predictors.neural.settings import Training
 from stage_lab.predictors.neural.subwords import Arrays, Item, Subwords, pad
+from stage_lab.settings import checked
 from stage_lab.types import Example, Sentence
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class NeuralPredictor(Predictor):
 
         from stage_lab.predictors.neural.training import train
 
-        settings = Training(**self.training)
+        settings = Training(**checked(Training, self.training, "model.training."))
         torch.manual_seed(self.seed)
         self.subwords_, encoder = self.initial_encoder()
         self._use(self.build_network(encoder), self.device)
