@@ -6,4 +6,6 @@ encoder: deepset/gbert-base
 training:
   epochs: 4
   learning_rate: 6e-5
-light_share: 0.3
+decoder:
+  multiple_threshold: 0.4
+light_share: 0.5
