@@ -1,6 +1,7 @@
 """Rewrite the tables of docs/results.md from the predictions in experiments/results/.
 
-A table goes between `<!-- table: NAME -->` and `<!-- end -->`. NAME is a protocol or a paper.
+A table goes between `<!-- table: NAME -->` and `<!-- end -->`. NAME is a protocol, a paper or
+`ablations`.
 """
 
 import re
@@ -22,6 +23,8 @@ def updated(page: str, results: Path) -> str:
     boards = compare([str(results)])
     tables = {board.gold.protocol: report.board_tables(board) for board in boards}
     tables |= {paper: [report.paper_table(boards, paper)] for paper in PAPERS}
+    if (ablations := results / "ablations").is_dir():
+        tables["ablations"] = [report.scores(board) for board in compare([str(ablations)])]
     marked = [match[2] for match in MARKED.finditer(page)]
     if sorted(marked) != sorted(tables):
         raise StageLabError(
