@@ -99,7 +99,7 @@ def small_predictor(configure, tiny_encoder):
         config = configure(f"model={name}")
         shrink(config.model)
         config.merge_with_dotlist(list(overrides))
-        return build(config.model)
+        return build(config.model, "model")
 
     return small_predictor
 

@@ -44,7 +44,7 @@ def test_features_that_cannot_be_had_are_left_out_on_the_record(model, train, ca
         (["rf_allfeat", "strict=true"], "without the amr features, as strict=true"),
         (["rf_add", "strict=true"], "without the add.constituency features, as strict=true"),
         (["rf_dep", "model.features=[dep,pos]"], r"some of \[dep,amr,add,bert\]"),
-        (["rf_dep", "model.features=dep"], "give a list"),
+        (["rf_dep", "model.features=dep"], "model.features is 'dep'.* list"),
         (["rf_dep", "model.classifier=tree"], "unknown classifier 'tree'"),
         (["rf_dep", "model.classifier=svm"], "svm has no parameter 'n_estimators'"),
         (["rf_dep", "model.params.n_estimators=-1"], "cannot fit.*n_estimators"),

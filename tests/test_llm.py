@@ -40,13 +40,17 @@ def tiny_chat_model(tmp_path_factory):
         (["model.chat_model=m", "model.concurrency=0"], "model.concurrency"),
         (["model.chat_model=m", "model.max_tokens=many"], "model.max_tokens"),
         (["model.chat_model=m", "model.timeout=0"], "model.timeout"),
-        (["model.chat_model=m", "model.reasoning=no"], "true or false"),
+        (["model.chat_model=m", "model.reasoning=maybe"], "model.reasoning .* boolean"),
     ],
 )
 def test_bad_settings_say_what_to_set(configure, sample, overrides, message):
     with pytest.raises(StageLabError, match=message) as caught:
-        build(configure("model=llm", *overrides).model).fit(sample["train"]).predict([])
+        build(configure("model=llm", *overrides).model, "model").fit(sample["train"]).predict([])
     assert "secret" not in str(caught.value)
+
+
+def test_no_switches_reasoning_off(configure):
+    assert build(configure("model=llm", "model.reasoning=no").model, "model").reasoning is False
 
 
 def test_shots_are_original_training_rows_of_every_size(sample):
