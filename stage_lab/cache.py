@@ -45,10 +45,17 @@ def _open_store(folder: Path) -> diskcache.Cache:
     return diskcache.Cache(str(folder), eviction_policy="none")
 
 
+@functools.lru_cache(maxsize=2**15)
+def _recall(store: diskcache.Cache, version: str, text: str) -> str:
+    """Spares each trial of a search the disk. A miss raises KeyError, so it is not remembered."""
+    return store[fingerprint(version, text)]
+
+
 class ResultCache:
     """One back end's results by text. `version` holds all else that changes them.
 
-    Values are JSON, so reading the cache never unpickles. None is never stored.
+    Values are JSON, so reading the cache never unpickles. None is never stored, and
+    a stored value is never replaced by another.
     """
 
     def __init__(self, backend: str, version: str) -> None:
@@ -59,8 +66,10 @@ class ResultCache:
     def get(self, text: str) -> Any:
         if self._store is None:
             return None
-        stored = self._store.get(fingerprint(self.version, text))
-        return None if stored is None else json.loads(stored)
+        try:
+            return json.loads(_recall(self._store, self.version, text))
+        except KeyError:
+            return None
 
     def put(self, text: str, value: Any) -> None:
         if self._store is not None and value is not None:

@@ -1,8 +1,9 @@
 """The datasets behind `data=stage`, `sample`, `auto` and `files`."""
 
+import functools
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pooch
@@ -39,12 +40,18 @@ def stage() -> Dataset:
         split: fetch(f"{STAGE_FOLDER}/{split}.csv", sha256)
         for split, sha256 in STAGE_SHA256.items()
     }
-    dataset = _read("stage", "the StaGE corpus", paths)
+    dataset = _read_stage(**paths)
+    splits = {split: list(examples) for split, examples in dataset.splits.items()}
     # Trial repeats rows of train and eval. Each stays in its own split.
-    elsewhere = {e.sentence.id for split in ("train", "eval") for e in dataset.splits[split]}
-    trial = dataset.splits["trial"]
-    trial[:] = [example for example in trial if example.sentence.id not in elsewhere]
-    return dataset
+    elsewhere = {e.sentence.id for split in ("train", "eval") for e in splits[split]}
+    splits["trial"] = [e for e in splits["trial"] if e.sentence.id not in elsewhere]
+    return replace(dataset, splits=splits)
+
+
+@functools.lru_cache(maxsize=1)
+def _read_stage(**paths: Path) -> Dataset:
+    """Once for all jobs of a sweep: the checksums pin what the files hold."""
+    return _read("stage", "the StaGE corpus", paths)
 
 
 def sample() -> Dataset:
