@@ -15,6 +15,8 @@ from stage_lab.predictors.neural.subwords import Arrays
 from stage_lab.predictors.neural.training import to_tensors
 
 ZERO_POINT = 128
+# x86 processors without VNNI add two products in 16 bits, which larger weights would overflow.
+MAX_WEIGHT = 64
 
 
 class _IntegerProduct(torch.autograd.Function):
@@ -38,17 +40,23 @@ class _Int8Linear(nn.Module):
 
     ONNX Runtime's own quantiser takes one scale for the whole batch, which makes a prediction
     depend on its neighbours and loses more precision.
+
+    A few dimensions of a BERT vector are huge and would leave the others no bits. So the square
+    root of each dimension's peak moves from the input into the weights.
     """
 
-    def __init__(self, layer: nn.Linear) -> None:
+    def __init__(self, layer: nn.Linear, peaks: Tensor) -> None:
         super().__init__()
-        weights = layer.weight.detach().T.contiguous()
-        scales = weights.abs().amax(0).clamp(min=1e-8) / 127
+        damping = peaks.clamp(min=1).rsqrt()
+        weights = (layer.weight.detach() / damping).T.contiguous()
+        scales = weights.abs().amax(0).clamp(min=1e-8) / MAX_WEIGHT
+        self.register_buffer("damping", damping)
         self.register_buffer("scales", scales)
         self.register_buffer("weights", (weights / scales).round().to(torch.int8))
         self.bias = layer.bias
 
     def forward(self, values: Tensor) -> Tensor:
+        values = values * self.damping
         scale = values.abs().amax(-1, keepdim=True).clamp(min=1e-8) / 127
         product = _IntegerProduct.apply(values / scale, self.weights) * self.scales * scale
         return product if self.bias is None else product + self.bias
@@ -74,11 +82,19 @@ def export_int8(network: Network, example: Arrays) -> OnnxNetwork:
     network = copy.deepcopy(network).cpu().eval()
     network.encoder.set_attn_implementation("eager")
     inputs = to_tensors(example, "cpu")
+    peaks: dict[nn.Module, Tensor] = {}
+
+    def note_peaks(layer: nn.Module, arguments: tuple[Tensor, ...]) -> None:
+        peaks[layer] = arguments[0].detach().abs().flatten(0, -2).amax(0)
+
+    for layer in network.encoder.modules():
+        if isinstance(layer, nn.Linear):
+            layer.register_forward_pre_hook(note_peaks)
     outputs = list(network(inputs))
     for parent in list(network.encoder.modules()):
         for name, child in parent.named_children():
-            if isinstance(child, nn.Linear):
-                setattr(parent, name, _Int8Linear(child))
+            if isinstance(child, nn.Linear) and child in peaks:
+                setattr(parent, name, _Int8Linear(child, peaks[child]))
 
     graph = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():

@@ -21,8 +21,6 @@ class OnnxNetwork:
         options.log_severity_level = 3
         # Read as torch reads it, so that one variable limits both. Zero means every core.
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
-        # On x86 processors without VNNI, the default int8 kernel overflows.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         self.graph = graph
         self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
