@@ -32,8 +32,7 @@ class Decoder:
         chances = tuple(beliefs.counts.tolist())
         if count < 2 or beliefs.member is None or beliefs.pair is None:
             return Annotation(1, (), count_probabilities=chances)
-        size = max(count, int((beliefs.member > self.member_threshold).sum()))
-        chosen = np.sort(np.argsort(-beliefs.member, kind="stable")[:size])
+        chosen = self.members(beliefs.member, count)
         pair = beliefs.pair[np.ix_(chosen, chosen)].clip(1 - SUREST, SUREST)
         inside = self._add_overlaps(best_partition(np.log(pair / (1 - pair)), count), pair)
         spans = sorted(tuple(words[w] for w in chosen[column]) for column in inside.T)
@@ -44,6 +43,11 @@ class Decoder:
         if 1 - chances[0] <= self.multiple_threshold:
             return 1
         return max(2, int(np.searchsorted(chances.cumsum(), 0.5)) + 1)
+
+    def members(self, chances: np.ndarray, count: int) -> np.ndarray:
+        """The words that go into spans, in order. Only their pairs are read."""
+        size = max(count, int((chances > self.member_threshold).sum()))
+        return np.sort(np.argsort(-chances, kind="stable")[:size])
 
     def _add_overlaps(self, labels: np.ndarray, pair: np.ndarray) -> np.ndarray:
         """A word also joins each span whose words all want it. Returns words by spans."""

@@ -1,7 +1,7 @@
 """The light model: one small network each for the count, the words and the pairs."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -63,17 +63,23 @@ class Light(Predictor, Believer):
         return self
 
     def beliefs(self, sentences: Sequence[Sentence]) -> list[Beliefs]:
-        return [self._with_spans(seen, self._counts(seen)) for seen in self._features(sentences)]
+        return [
+            Beliefs(
+                self._counts(seen), self._member(seen), self._pair(seen, range(len(seen.words)))
+            )
+            for seen in self._features(sentences)
+        ]
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
         decoder = Decoder.of(self.decoder)
         predictions = []
         for sentence, seen in zip(sentences, self._features(sentences), strict=True):
-            counts = self._counts(seen)
-            # Pairs are the costly part, and most sentences need none.
-            beliefs = (
-                self._with_spans(seen, counts) if decoder.count(counts) > 1 else Beliefs(counts)
-            )
+            beliefs = Beliefs(self._counts(seen))
+            # Pairs are the costly part, so only those that the decoder reads are scored.
+            if (count := decoder.count(beliefs.counts)) > 1:
+                member = self._member(seen)
+                pair = self._pair(seen, decoder.members(member, count).tolist())
+                beliefs = Beliefs(beliefs.counts, member, pair)
             predictions.append(decoder.decode(sentence, beliefs))
         return predictions
 
@@ -84,16 +90,18 @@ class Light(Predictor, Believer):
     def load_state(self, folder: Path) -> None:
         self.networks_ = {name: BagNetwork.load(folder, name) for name in MAX_FEATURES}
 
-    def _features(self, sentences: Sequence[Sentence]) -> list[SentenceFeatures]:
-        return list(map(SentenceFeatures, sentences, parse(sentences, self.pipeline)))
+    def _features(self, sentences: Sequence[Sentence]) -> Iterator[SentenceFeatures]:
+        return map(SentenceFeatures, sentences, parse(sentences, self.pipeline))
 
     def _counts(self, seen: SentenceFeatures) -> np.ndarray:
         return softmax(self.networks_["count"].logits(seen.count_case()))
 
-    def _with_spans(self, seen: SentenceFeatures, counts: np.ndarray) -> Beliefs:
-        size = len(seen.words)
-        member = softmax(self.networks_["member"].logits_per_bag(seen.member_bags()))[:, 1]
-        bags = [seen.pair_bag(*both) for both in itertools.combinations(range(size), 2)]
-        pair = np.zeros((size, size))
-        pair[np.triu_indices(size, 1)] = softmax(self.networks_["pair"].logits_per_bag(bags))[:, 1]
-        return Beliefs(counts, member, pair + pair.T)
+    def _member(self, seen: SentenceFeatures) -> np.ndarray:
+        return softmax(self.networks_["member"].logits_per_bag(seen.member_bags()))[:, 1]
+
+    def _pair(self, seen: SentenceFeatures, words: Iterable[int]) -> np.ndarray:
+        pairs = list(itertools.combinations(words, 2))
+        logits = self.networks_["pair"].logits_per_bag([seen.pair_bag(*both) for both in pairs])
+        chances = np.zeros((len(seen.words), len(seen.words)))
+        chances[[left for left, _ in pairs], [right for _, right in pairs]] = softmax(logits)[:, 1]
+        return chances + chances.T
