@@ -1,6 +1,6 @@
 #!/bin/sh
 # Variants of our models on dev. Most reuse a trained joint or best, and only decode again.
-# About 40 minutes on two cores. Arguments are overrides for every run.
+# 40 to 80 minutes on two cores. Arguments are overrides for every run.
 set -e
 OUT=${OUT:-outputs/ablations}
 KEEP=model.training.keep_checkpoint=true
