@@ -17,7 +17,7 @@ from pathlib import Path
 
 from stage_lab.documents.document import Document
 from stage_lab.documents.readers import read_document
-from stage_lab.sentences.passages import split_sentences
+from stage_lab.documents.sentences.passages import split_sentences
 
 ROUNDS = 3
 FACTOR = 10

@@ -21,8 +21,8 @@ from pathlib import Path
 import requests
 
 from stage_lab.backends.spacy_pipelines import pipeline_folder
-from stage_lab.sentences.reading import PIPELINE
-from stage_lab.text.encoding import read_text
+from stage_lab.documents.sentences.reading import PIPELINE
+from stage_lab.support.text.encoding import read_text
 
 STAGE_LAB = str(Path(sys.executable).with_name("stage-lab"))
 PEER = """

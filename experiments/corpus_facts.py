@@ -6,9 +6,9 @@ from stage_lab.backends.published import PublishedRoundTrips
 from stage_lab.corpus.datasets import STAGE_FOLDER, STAGE_SHA256
 from stage_lab.corpus.download import fetch
 from stage_lab.corpus.task_csv import read_examples
-from stage_lab.reporting.tables import Cell, Table
-from stage_lab.terminal import one_line_errors
-from stage_lab.text.words import PlainText
+from stage_lab.lab.display.tables import Cell, Table
+from stage_lab.support.terminal import one_line_errors
+from stage_lab.support.text.words import PlainText
 from stage_lab.types import Example, Sentence
 
 PIVOTS = {"fi": ("Finnish", "6.6%"), "zh": ("Mandarin", "3%")}

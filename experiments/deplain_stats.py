@@ -8,10 +8,10 @@ import csv
 from collections import defaultdict
 
 from stage_lab import statement_stats
-from stage_lab.checker.stats_estimates import compare, describe
 from stage_lab.corpus.download import fetch
-from stage_lab.reporting.tables import Table
-from stage_lab.terminal import one_line_errors
+from stage_lab.lab.display.tables import Table
+from stage_lab.lab.measure.stats_estimates import compare, describe
+from stage_lab.support.terminal import one_line_errors
 
 PAIRS = (
     "rstodden/DEPlain/1713f30113023995300e0d97790fd3b7d8047dbd/E__Sentence-level_Corpus/"

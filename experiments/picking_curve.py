@@ -16,14 +16,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy.stats import ttest_1samp
 
-from stage_lab.annotation.picking import pick
 from stage_lab.backends.dependency import sharing_parses
 from stage_lab.corpus import datasets
 from stage_lab.corpus.protocols import Protocol
 from stage_lab.files import write_text
+from stage_lab.lab.labelling.picking import pick
 from stage_lab.metrics.scores import score
 from stage_lab.predictors.light.predictor import Light
-from stage_lab.text.words import word_indices
+from stage_lab.support.text.words import word_indices
 
 RESULT = Path(__file__).parent / "results" / "picking_curve.jsonl"
 PLOT = Path(__file__).parents[1] / "docs" / "picking.png"

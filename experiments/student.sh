@@ -7,7 +7,7 @@ OUT=${OUT:-outputs/student}
 
 [ -d "$OUT/first" ] || {
     mkdir -p "$OUT"
-    git -C "$(dirname "$0")/.." archive --prefix=first/ 9753bb1:stage_lab/saved/bundled/student |
+    git -C "$(dirname "$0")/.." archive --prefix=first/ 9753bb1:stage_lab/predictors/saved/bundled/student |
         tar -x -C "$OUT"
 }
 [ -d "$OUT/teacher/model" ] ||

@@ -11,18 +11,18 @@ from pathlib import Path
 
 import numpy as np
 
-from stage_lab.analysis.compare.figures import plots_of, probe_plot
-from stage_lab.analysis.compare.leaderboard import Board, Model, compare
-from stage_lab.analysis.compare.print_table import print_table
-from stage_lab.analysis.compare.probe_results import read_probes
-from stage_lab.analysis.compare.verdict import difference_text, p_text, verdict
-from stage_lab.analysis.stats_report import ACCURACY
 from stage_lab.errors import StageLabError
 from stage_lab.files import read_json, write_text
+from stage_lab.lab.comparison.figures import plots_of, probe_plot
+from stage_lab.lab.comparison.leaderboard import Board, Model, compare
+from stage_lab.lab.comparison.print_table import print_table
+from stage_lab.lab.comparison.probe_results import read_probes
+from stage_lab.lab.comparison.verdict import difference_text, p_text, verdict
+from stage_lab.lab.display.printing import Plot
+from stage_lab.lab.display.tables import Cell, Table
+from stage_lab.lab.measure.stats_report import ACCURACY
 from stage_lab.metrics.scores import NAMES
-from stage_lab.reporting.printing import Plot
-from stage_lab.reporting.tables import Cell, Table
-from stage_lab.terminal import one_line_errors
+from stage_lab.support.terminal import one_line_errors
 
 RESULTS = Path(__file__).parent / "results"
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"

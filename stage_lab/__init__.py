@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from stage_lab.checker.checker import Checker
     from stage_lab.checker.findings import Finding
     from stage_lab.checker.issues import Issue
-    from stage_lab.checker.stats import statement_stats
+    from stage_lab.lab.measure.stats import statement_stats
     from stage_lab.predictors.base import Predictor
 
 __version__ = "0.2.0"
@@ -23,7 +23,7 @@ _LAZY = {
     "Finding": "checker.findings",
     "Issue": "checker.issues",
     "Predictor": "predictors.base",
-    "statement_stats": "checker.stats",
+    "statement_stats": "lab.measure.stats",
 }
 
 

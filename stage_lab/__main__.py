@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from stage_lab.errors import StageLabError
-from stage_lab.terminal import one_line_errors
+from stage_lab.support.terminal import one_line_errors
 
 with one_line_errors():  # The writers' distribution has none of these.
     import hydra
@@ -17,14 +17,14 @@ with one_line_errors():  # The writers' distribution has none of these.
     from omegaconf import DictConfig
     from omegaconf.errors import OmegaConfBaseException
 
-    from stage_lab.experiment.config import CONFIG_FOLDER, TOP_LEVEL_KEYS, missing_choice
-    from stage_lab.experiment.sweep.plugin import register_sweeper
+    from stage_lab.lab.runs.config import CONFIG_FOLDER, TOP_LEVEL_KEYS, missing_choice
+    from stage_lab.lab.sweeps.plugin import register_sweeper
 
 
 @hydra.main(config_path=str(CONFIG_FOLDER), config_name="config", version_base="1.3")
 def job(config: DictConfig) -> None:
     # Imported late, so that --help and config errors need not wait for MLflow.
-    from stage_lab.experiment.run import run_experiment
+    from stage_lab.lab.runs.run import run_experiment
 
     # Left to Hydra, an error would follow a line that repeats every override.
     with one_line_errors():

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from stage_lab.errors import DISK_FULL
-from stage_lab.scratch import PREFIX, scratch_folder
+from stage_lab.support.scratch import PREFIX, scratch_folder
 
 # /dev/stdout and its kin may lead to a plain file, which the shell has opened for us.
 _DESCRIPTOR_FOLDERS = {Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd")}

@@ -20,10 +20,10 @@ import pytest
 from hydra import compose, initialize_config_dir
 from hypothesis import settings
 
-from stage_lab.cache import cache_folder
 from stage_lab.corpus import datasets
-from stage_lab.experiment.config import CONFIG_FOLDER, build
-from stage_lab.terminal import quiet_libraries
+from stage_lab.lab.runs.config import CONFIG_FOLDER, build
+from stage_lab.support.cache import cache_folder
+from stage_lab.support.terminal import quiet_libraries
 
 quiet_libraries()
 # With torch, spaCy and MLflow loaded, each full collection walks through a million objects.
@@ -62,7 +62,7 @@ def empty_database(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def databases_from_a_copy(request, monkeypatch):
     """MLflow takes seconds to set a database up, so a new one starts as a copy of an empty one."""
-    if not (tracking := sys.modules.get("stage_lab.experiment.tracking")):
+    if not (tracking := sys.modules.get("stage_lab.lab.runs.tracking")):
         return
     open_client = tracking.MlflowClient
 
@@ -173,7 +173,7 @@ def blank_figures(monkeypatch):
     from matplotlib.figure import Figure
 
     for name in ("confusion_matrix", "score_against_setting"):
-        monkeypatch.setattr(f"stage_lab.reporting.plots.{name}", lambda *_: Figure((0.1, 0.1)))
+        monkeypatch.setattr(f"stage_lab.lab.display.plots.{name}", lambda *_: Figure((0.1, 0.1)))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const TARGET = "../../stage_lab/server/static/vendor/codemirror";
+const TARGET = "../../stage_lab/checker/server/static/vendor/codemirror";
 
 const { metafile } = await build({
   entryPoints: ["exports.js"],

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.phrases import is_genitive, required_phrases
-from stage_lab.grammar.clauses import opener_words
-from stage_lab.grammar.parse import Word
+from stage_lab.german.clauses import opener_words
+from stage_lab.german.parse import Word
 from stage_lab.types import Annotation
 
 

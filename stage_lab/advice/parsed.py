@@ -9,10 +9,10 @@ from functools import cached_property
 from stage_lab.advice.settings import Settings
 from stage_lab.advice.terms import fixed_words
 from stage_lab.documents.document import Range
-from stage_lab.grammar.parse import Parse, Word
-from stage_lab.grammar.surface import Surface, Words
-from stage_lab.sentences.reading import Reading
-from stage_lab.text.words import is_word
+from stage_lab.documents.sentences.reading import Reading
+from stage_lab.german.parse import Parse, Word
+from stage_lab.german.surface import Surface, Words
+from stage_lab.support.text.words import is_word
 from stage_lab.types import Annotation
 
 _LINE_END = re.compile(r"\s*[\n\r\v\f\x85\u2028\u2029]\s*|  +")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Found
-from stage_lab.grammar.clauses import Clause
-from stage_lab.grammar.lexicon import words
-from stage_lab.grammar.parse import Word
+from stage_lab.german.clauses import Clause
+from stage_lab.german.lexicon import words
+from stage_lab.german.parse import Word
 from stage_lab.rules.prepositions import is_adjunct, is_optional
 
 # The parser knows few of the prepositions that a verb or noun demands.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from stage_lab.advice.levels import Level
 from stage_lab.advice.parsed import Parsed
 from stage_lab.documents.document import Range
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.surface import Words
+from stage_lab.german.parse import Word
+from stage_lab.german.surface import Words
 
 STATEMENTS = "statements"
 

@@ -12,9 +12,9 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from stage_lab.advice.levels import LEVELS, Level
 from stage_lab.advice.terms import Terms
+from stage_lab.documents.sentences.spelling import corpus_spelling
 from stage_lab.errors import StageLabError
-from stage_lab.sentences.spelling import corpus_spelling
-from stage_lab.text.encoding import decode, read_bytes
+from stage_lab.support.text.encoding import decode, read_bytes
 
 FILE_NAME = "stage-lab.toml"
 MAX_BYTES = 5 * 2**20

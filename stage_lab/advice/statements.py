@@ -7,7 +7,7 @@ from stage_lab.advice.excuses import count_that_matters, has_excuse, is_set_apar
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.splitting import split
 from stage_lab.advice.rule import Construction, Fault, Found, Rule
-from stage_lab.grammar.parse import Word
+from stage_lab.german.parse import Word
 from stage_lab.types import Annotation
 
 

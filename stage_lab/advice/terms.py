@@ -5,9 +5,9 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from stage_lab.grammar.parse import Parse, Word
-from stage_lab.sentences.spelling import corpus_spelling
-from stage_lab.text.words import is_word
+from stage_lab.documents.sentences.spelling import corpus_spelling
+from stage_lab.german.parse import Parse, Word
+from stage_lab.support.text.words import is_word
 
 _COMMON_TERMS = (
     "Mensch mit Behinderung, Mensch ohne Behinderung, Mensch mit und ohne Behinderung, "

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from stage_lab.advice.parsed import Parsed
-from stage_lab.grammar.parse import Word
-from stage_lab.text.words import is_word
+from stage_lab.german.parse import Word
+from stage_lab.support.text.words import is_word
 from stage_lab.types import Span
 
 

@@ -14,7 +14,7 @@ from stage_lab.augment.stock import Host, Stock
 from stage_lab.backends.dependency import parse
 from stage_lab.corpus.probes import Frames
 from stage_lab.corpus.protocols import Fold, without
-from stage_lab.grammar import lexicon
+from stage_lab.german import lexicon
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.types import Annotation, Example, Sentence
 

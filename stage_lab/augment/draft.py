@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stage_lab.augment.stock import CIRCUMSTANCES, DETERMINERS, Host, Noun, Stock
-from stage_lab.grammar import lexicon
-from stage_lab.grammar.clauses import is_verb
-from stage_lab.grammar.parse import Word
+from stage_lab.german import lexicon
+from stage_lab.german.clauses import is_verb
+from stage_lab.german.parse import Word
 
 _WEEKDAYS = "Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag Wochenende Abend Morgen"
 _FILLERS = "auch oft immer manchmal darum nur noch schon dann vielleicht meistens wieder deshalb"

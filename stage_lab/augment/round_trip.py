@@ -8,7 +8,7 @@ from typing import Protocol
 from stage_lab.corpus.protocols import Fold, without
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.monitor import SILENT, Monitor
-from stage_lab.text.words import PlainText
+from stage_lab.support.text.words import PlainText
 from stage_lab.types import Annotation, Example, Sentence
 
 log = logging.getLogger(__name__)

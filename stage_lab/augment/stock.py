@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stage_lab.grammar import lexicon
-from stage_lab.grammar.clauses import Clause, heads_clause, is_finite, is_verb
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german import lexicon
+from stage_lab.german.clauses import Clause, heads_clause, is_finite, is_verb
+from stage_lab.german.parse import Parse, Word
 from stage_lab.rules import apply_rules
 from stage_lab.rules.modifiers import is_narrowing_adjective, is_narrowing_adverb
 from stage_lab.rules.prepositions import is_adjunct, is_optional

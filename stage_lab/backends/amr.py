@@ -13,7 +13,7 @@ from stage_lab.backends.installed import require_hub_model, require_hub_tokenize
 from stage_lab.backends.translation import GoogleTranslator, LocalTranslator, Translator
 from stage_lab.errors import Unavailable
 from stage_lab.files import read_json
-from stage_lab.text.words import PlainText
+from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 
 ONLINE = "google"

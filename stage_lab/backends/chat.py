@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stage_lab.cache import ResultCache
+from stage_lab.support.cache import ResultCache
 
 Message = dict[str, str]
 """A `role` and its `content`."""

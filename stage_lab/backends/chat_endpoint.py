@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 from stage_lab.backends.chat import Chat, Message, Reply
 from stage_lab.backends.chat_responses import read_fault, read_reply, steer_retries
-from stage_lab.cache import fingerprint
 from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.support.cache import fingerprint
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from stage_lab.backends.chat import Chat, Message, Reply
 from stage_lab.backends.huggingface import choose_device, loading, model_version
-from stage_lab.cache import fingerprint
 from stage_lab.errors import StageLabError
+from stage_lab.support.cache import fingerprint
 
 
 @functools.lru_cache(maxsize=1)

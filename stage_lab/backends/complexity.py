@@ -6,7 +6,7 @@ from typing import Any
 
 from stage_lab.backends.huggingface import cached_runner, choose_device, loading
 from stage_lab.backends.installed import require_hub_model
-from stage_lab.text.words import PlainText
+from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 
 MAX_PIECES = 512

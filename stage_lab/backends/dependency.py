@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from stage_lab.backends.spacy_pipelines import load_pipeline, pipeline_version
-from stage_lab.cache import ResultCache
-from stage_lab.grammar.parse import Parse, Word
-from stage_lab.text.words import PlainText
+from stage_lab.german.parse import Parse, Word
+from stage_lab.support.cache import ResultCache
+from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 
 _shared: ContextVar[dict[tuple[str, Sentence], Parse] | None] = ContextVar("parses", default=None)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from stage_lab.backends.huggingface import cached_runner, choose_device, load_encoder
-from stage_lab.text.words import PlainText
+from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 
 BATCH_TOKENS = 128

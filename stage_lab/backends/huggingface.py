@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from stage_lab.cache import ResultCache
 from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.support.cache import ResultCache
 
 
 def model_version(name: str) -> str:

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from filelock import FileLock
 
-from stage_lab.cache import cache_folder
 from stage_lab.corpus.download import download
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.files import atomic, read_json
+from stage_lab.support.cache import cache_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -10,9 +10,9 @@ from typing import Any
 
 from stage_lab.backends.huggingface import cached_runner, choose_device, loading
 from stage_lab.backends.installed import require_hub_model
-from stage_lab.cache import ResultCache, fingerprint
 from stage_lab.errors import StageLabError, Unavailable
-from stage_lab.text.words import PlainText, is_word
+from stage_lab.support.cache import ResultCache, fingerprint
+from stage_lab.support.text.words import PlainText, is_word
 from stage_lab.types import Sentence
 
 GOOGLE_CODES = {"zh": "zh-CN"}

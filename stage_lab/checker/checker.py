@@ -7,15 +7,15 @@ from pathlib import Path
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.settings import Settings
 from stage_lab.backends.dependency import sharing_parses
-from stage_lab.cache import caching_disabled
 from stage_lab.checker.findings import Finding, make_finding
 from stage_lab.checker.long_sentences import predict_in_pieces
 from stage_lab.documents.document import Document
 from stage_lab.documents.readers import read_file
+from stage_lab.documents.sentences.reading import BATCH_TOKENS, PIPELINE, Reading, read_in_batches
 from stage_lab.errors import StageLabError
 from stage_lab.predictors.base import Predictor
-from stage_lab.saved.loading import BUNDLED_MODEL, load_model
-from stage_lab.sentences.reading import BATCH_TOKENS, PIPELINE, Reading, read_in_batches
+from stage_lab.predictors.saved.loading import BUNDLED_MODEL, load_model
+from stage_lab.support.cache import caching_disabled
 from stage_lab.types import Annotation
 
 NO_SETTINGS = Settings()

@@ -10,7 +10,7 @@ from stage_lab.advice.levels import Level
 from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.advice.rule_book import rules
 from stage_lab.documents.document import Range
-from stage_lab.sentences.reading import Reading
+from stage_lab.documents.sentences.reading import Reading
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from stage_lab.predictors.base import Predictor
-from stage_lab.text.words import word_indices
+from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Sentence, Span
 
 LONGEST_WHOLE = 60

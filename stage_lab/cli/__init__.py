@@ -6,7 +6,7 @@ import typer
 
 from stage_lab import __version__
 from stage_lab.cli import annotate, compare, models, probe, researchers, runs, writers
-from stage_lab.terminal import one_line_errors
+from stage_lab.support.terminal import one_line_errors
 
 app = typer.Typer(
     help="Statement segmentation in German Easy Language. To train: python -m stage_lab --help",

@@ -10,8 +10,8 @@ import typer
 
 from stage_lab.cli.options import ForceOption, ModelOption, TrustOption
 from stage_lab.errors import StageLabError
-from stage_lab.outputs import Output, guarded
-from stage_lab.terminal import console
+from stage_lab.support.outputs import Output, guarded
+from stage_lab.support.terminal import console
 
 app = typer.Typer(help="Pick sentences to label, and collect the labels.", no_args_is_help=True)
 
@@ -36,12 +36,12 @@ def pick(
     force: ForceOption = False,
 ) -> None:
     """Choose the sentences that the model is least sure of and that are unlike each other."""
-    from stage_lab.annotation import label_studio, picking
-    from stage_lab.annotation.collecting import phrases_in
-    from stage_lab.annotation.pool import read_pool
-    from stage_lab.annotation.spreadsheet import write_sheet, write_suggestions
-    from stage_lab.cache import caching_disabled
-    from stage_lab.saved.loading import BUNDLED_MODEL, load_model
+    from stage_lab.lab.labelling import label_studio, picking
+    from stage_lab.lab.labelling.collecting import phrases_in
+    from stage_lab.lab.labelling.pool import read_pool
+    from stage_lab.lab.labelling.spreadsheet import write_sheet, write_suggestions
+    from stage_lab.predictors.saved.loading import BUNDLED_MODEL, load_model
+    from stage_lab.support.cache import caching_disabled
 
     _require_ending(output, "-o", ".json", ".xlsx")
     config = output.with_suffix(".xml") if output.suffix.lower() == ".json" else None
@@ -72,9 +72,9 @@ def collect(
     force: ForceOption = False,
 ) -> None:
     """Write the labels that nobody disputes as a task file, and list the rest."""
-    from stage_lab.annotation import collecting
-    from stage_lab.annotation.spreadsheet import write_sheet
     from stage_lab.corpus.task_csv import write_examples
+    from stage_lab.lab.labelling import collecting
+    from stage_lab.lab.labelling.spreadsheet import write_sheet
 
     _require_ending(output, "-o", ".csv")
     _require_ending(disputes, "--disputes", ".xlsx")
@@ -104,8 +104,8 @@ def agree(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Measure how far labellers agree on the counts and the spans, with intervals."""
-    from stage_lab.annotation import collecting
-    from stage_lab.reporting.tables import Cell, Table
+    from stage_lab.lab.display.tables import Cell, Table
+    from stage_lab.lab.labelling import collecting
 
     labels = collecting.read_labels(files)
     scores = collecting.agreement(labels)

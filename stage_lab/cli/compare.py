@@ -9,7 +9,7 @@ import typer
 
 from stage_lab.cli.options import ForceOption
 from stage_lab.errors import StageLabError, require_one_of
-from stage_lab.outputs import Output, guarded
+from stage_lab.support.outputs import Output, guarded
 
 log = logging.getLogger(__name__)
 app = typer.Typer()
@@ -47,9 +47,9 @@ def compare(
     force: ForceOption = False,
 ) -> None:
     """Rank runs or prediction files, and test whether the lead is real."""
-    from stage_lab.analysis.compare import leaderboard, output
-    from stage_lab.analysis.compare.probe_results import read_probes
-    from stage_lab.analysis.compare.speeds import speeds_for
+    from stage_lab.lab.comparison import leaderboard, output
+    from stage_lab.lab.comparison.probe_results import read_probes
+    from stage_lab.lab.comparison.speeds import speeds_for
     from stage_lab.metrics.scores import METRICS
 
     sources, rows, columns = sources or [], _listed(models), _listed(metrics.lower())

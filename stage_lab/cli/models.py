@@ -9,8 +9,8 @@ import typer
 
 from stage_lab.cli.options import ForceOption, ModelOption, TrustOption
 from stage_lab.errors import StageLabError
-from stage_lab.outputs import Output, guarded
-from stage_lab.terminal import console, notices
+from stage_lab.support.outputs import Output, guarded
+from stage_lab.support.terminal import console, notices
 
 app = typer.Typer()
 
@@ -27,8 +27,8 @@ def predict(
     """Predict the statements of sentences with a saved model."""
     from stage_lab.corpus.task_csv import read_sentences, write_predictions
     from stage_lab.files import is_stream
-    from stage_lab.saved.loading import BUNDLED_MODEL, load_model
-    from stage_lab.text.blanks import predict_word_by_word
+    from stage_lab.predictors.saved.loading import BUNDLED_MODEL, load_model
+    from stage_lab.support.text.blanks import predict_word_by_word
 
     with guarded(Output(output, "predictions"), inputs=[sentences], force=force):
         # A quick pass finds bad input before the slow part starts. A pipe can be read only once.
@@ -48,7 +48,7 @@ def export(
     force: ForceOption = False,
 ) -> None:
     """Copy a model with a card, ready for Hugging Face. Torch networks become int8 ONNX."""
-    from stage_lab.saved.export import export_model
+    from stage_lab.predictors.saved.export import export_model
 
     with guarded(Output(output, "an exported model", True), inputs=[model], force=force):
         agreement = export_model(model, output)
@@ -74,8 +74,8 @@ def stats(
     force: ForceOption = False,
 ) -> None:
     """Measure how many statements the sentences of texts hold, with intervals."""
-    from stage_lab.analysis.stats_report import stats_tables, write_lines
-    from stage_lab.checker.stats import statement_stats
+    from stage_lab.lab.measure.stats import statement_stats
+    from stage_lab.lab.measure.stats_report import stats_tables, write_lines
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise StageLabError(f"{plot}: end the plot's name in .png, .svg or .pdf")
@@ -83,7 +83,7 @@ def stats(
     with guarded(*outputs, inputs=files, force=force):
         result = statement_stats(*files, model=model, lines=lines, paired=paired, trust=trust)
         if plot:
-            from stage_lab.analysis.stats_plot import write_plot
+            from stage_lab.lab.measure.stats_plot import write_plot
 
             write_plot(result, plot)
         if per_line:

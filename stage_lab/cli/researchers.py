@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from stage_lab.errors import StageLabError
-from stage_lab.terminal import console
+from stage_lab.support.terminal import console
 
 log = logging.getLogger(__name__)
 app = typer.Typer()
@@ -23,8 +23,8 @@ def score(
     """Score a prediction file with the shared task's metrics."""
     from stage_lab.corpus.table import MissingColumn
     from stage_lab.corpus.task_csv import PHRASE, read_examples, read_predictions
+    from stage_lab.lab.display.tables import score_table
     from stage_lab.metrics import scores
-    from stage_lab.reporting.tables import score_table
 
     try:
         labelled = read_examples(gold)
@@ -62,10 +62,10 @@ def bench(
     """Measure speed, start-up time and peak memory of saved models, with caches off."""
     from dataclasses import asdict
 
-    from stage_lab.analysis.bench import bench_table, measure
     from stage_lab.corpus import datasets
     from stage_lab.corpus.task_csv import read_sentences
-    from stage_lab.saved.loading import model_folder
+    from stage_lab.lab.measure.bench import bench_table, measure
+    from stage_lab.predictors.saved.loading import model_folder
 
     if sentences:
         texts = list(read_sentences(sentences))
@@ -88,7 +88,7 @@ def bench(
 @app.command()
 def doctor() -> None:
     """List which data, models and back ends are ready, and how to get the rest."""
-    from stage_lab.experiment.doctor import examine
+    from stage_lab.lab.runs.doctor import examine
 
     for finding in examine():
         console.print(str(finding))
@@ -99,7 +99,7 @@ def show(
     sentence: Annotated[str, typer.Argument(help="A sent-id of the corpus, or a sentence.")],
 ) -> None:
     """Print one sentence's statements, trees, meaning graph and features."""
-    from stage_lab.analysis import show
+    from stage_lab.lab.measure import show
 
     for part in show.show(sentence):
         console.print(part)

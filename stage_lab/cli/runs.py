@@ -7,7 +7,7 @@ import typer
 
 from stage_lab.cli.options import MODELS, ForceOption, TrustOption
 from stage_lab.errors import StageLabError
-from stage_lab.terminal import console
+from stage_lab.support.terminal import console
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def evaluate(
     force: ForceOption = False,
 ) -> None:
     """Score a saved model on sentences that it has not learned from, and log that as a run."""
-    from stage_lab.experiment import evaluation
+    from stage_lab.lab.runs import evaluation
 
     if record and not name:
         raise StageLabError("--record files the predictions under a name; add --name NAME")
@@ -55,7 +55,7 @@ def repeat(
     force: ForceOption = False,
 ) -> None:
     """Run a run again on the same data. Exit status: 0 same predictions, 1 others, 2 error."""
-    from stage_lab.experiment import repeating
+    from stage_lab.lab.runs import repeating
 
     if not repeating.repeat(run, output, trust, force):
         raise typer.Exit(1)
@@ -66,8 +66,8 @@ def log(
     folders: Annotated[list[Path], typer.Argument(help="Run folders, or folders that hold some.")],
 ) -> None:
     """Log runs that MLflow lacks, as after an outage. Those that it has are left alone."""
-    from stage_lab.experiment import tracking, upload
-    from stage_lab.experiment.run_folder import RunFolder
+    from stage_lab.lab.runs import tracking, upload
+    from stage_lab.lab.runs.run_folder import RunFolder
 
     runs: list[RunFolder] = []
     for folder in folders:

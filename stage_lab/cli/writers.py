@@ -13,7 +13,7 @@ import typer
 from stage_lab.advice.levels import Level
 from stage_lab.cli.options import ForceOption, ModelOption, TrustOption
 from stage_lab.errors import StageLabError
-from stage_lab.terminal import console
+from stage_lab.support.terminal import console
 
 app = typer.Typer()
 
@@ -68,11 +68,11 @@ def check(
     _spare_the_processor(model)
     from stage_lab.advice.settings import Settings
     from stage_lab.checker.checker import Checker
-    from stage_lab.reports.check import check_files
-    from stage_lab.reports.destination import format_of
-    from stage_lab.reports.file_checks import FileChecks
-    from stage_lab.reports.folders import STANDARD_INPUT
-    from stage_lab.reports.wording import system_language
+    from stage_lab.checker.reports.check import check_files
+    from stage_lab.checker.reports.destination import format_of
+    from stage_lab.checker.reports.file_checks import FileChecks
+    from stage_lab.checker.reports.folders import STANDARD_INPUT
+    from stage_lab.checker.reports.wording import system_language
 
     if not files and sys.stdin.isatty():
         raise StageLabError("nothing to check; name a file, as in: stage-lab check text.docx")
@@ -97,7 +97,7 @@ def check(
     language = language or (system_language() if output in ("html", "docx") else "en")
     checks = FileChecks(lambda: Checker.load(model, trust), language, overrides, whole_page)
     if fix and files and target:
-        from stage_lab.reports.fixing import fix_file
+        from stage_lab.checker.reports.fixing import fix_file
 
         raise typer.Exit(fix_file(Path(files[0]), target, checks, force))
     raise typer.Exit(check_files(files or [STANDARD_INPUT], checks, output, target, force))
@@ -154,6 +154,6 @@ def serve(
 ) -> None:
     """Run a local editor that advises as you write, a JSON API and LanguageTool's protocol."""
     _spare_the_processor(model)
-    from stage_lab.server.serve import serve
+    from stage_lab.checker.server.serve import serve
 
     serve(model, host, port, allow_host or (), trust, level, languagetool)

@@ -10,9 +10,9 @@ from pathlib import Path
 import pooch
 import requests
 
-from stage_lab.cache import cache_folder
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.files import atomic
+from stage_lab.support.cache import cache_folder
 
 DEFAULT_SOURCE = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 20

@@ -6,7 +6,7 @@ from pathlib import Path
 from stage_lab.corpus.json_lines import read_records
 from stage_lab.corpus.table import Columns, Row, read_rows
 from stage_lab.errors import StageLabError
-from stage_lab.text.lines import read_lines
+from stage_lab.support.text.lines import read_lines
 
 
 def open_rows(path: Path, columns: Columns) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stage_lab.corpus.table import Columns, Header, Row
 from stage_lab.errors import StageLabError
-from stage_lab.text.lines import read_lines
+from stage_lab.support.text.lines import read_lines
 
 # What labelling tools call our columns.
 USUAL_KEYS = {"id": "sent-id", "text": "phrase", "spans": "statement_offsets"}

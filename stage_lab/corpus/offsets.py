@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from stage_lab.errors import StageLabError
-from stage_lab.text.words import is_word
+from stage_lab.support.text.words import is_word
 from stage_lab.types import LINE_BREAK, Sentence, Span
 
 Range = tuple[int, int]

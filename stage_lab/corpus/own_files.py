@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pooch
 
-from stage_lab.cache import fingerprint
 from stage_lab.corpus.table import MissingColumn
 from stage_lab.corpus.task_csv import COLUMNS, OFFSETS, PHRASE, read_examples
 from stage_lab.errors import StageLabError, require_one_of
+from stage_lab.support.cache import fingerprint
 from stage_lab.types import Example
 
 log = logging.getLogger(__name__)

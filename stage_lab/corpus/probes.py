@@ -13,7 +13,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from stage_lab.errors import StageLabError
-from stage_lab.text.encoding import read_text
+from stage_lab.support.text.encoding import read_text
 
 FRAMES = Path(__file__).with_name("probes.toml")
 CASES = 60

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from stage_lab.corpus.datasets import EXTRA, Dataset
 from stage_lab.errors import StageLabError
-from stage_lab.text.words import PlainText, letters
+from stage_lab.support.text.words import PlainText, letters
 from stage_lab.types import Example, Sentence
 
 log = logging.getLogger(__name__)

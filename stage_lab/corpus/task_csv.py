@@ -14,9 +14,9 @@ from stage_lab.corpus.offsets import spans_of, tokens_of
 from stage_lab.corpus.table import HEADER_SEARCH_LINES, Columns, Row, find_header, read_rows
 from stage_lab.errors import StageLabError
 from stage_lab.files import atomic
-from stage_lab.terminal import printable
-from stage_lab.text.blanks import with_plain_blanks
-from stage_lab.text.lines import read_lines
+from stage_lab.support.terminal import printable
+from stage_lab.support.text.blanks import with_plain_blanks
+from stage_lab.support.text.lines import read_lines
 from stage_lab.types import MAX_TOKENS, Annotation, Example, Sentence, Span
 
 ID, TOPIC, PHRASE, COUNT, SPANS = "sent-id", "topic", "phrase", "num_statements", "statement_spans"

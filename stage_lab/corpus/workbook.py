@@ -15,7 +15,7 @@ from openpyxl.utils.escape import unescape
 from stage_lab.corpus.table import HEADER_SEARCH_LINES, Columns, Header, Row
 from stage_lab.errors import StageLabError
 from stage_lab.files import atomic
-from stage_lab.text.encoding import read_bytes
+from stage_lab.support.text.encoding import read_bytes
 
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ROWS, MAX_COLUMNS = 2**20, 100

@@ -8,7 +8,7 @@ from stage_lab.documents.document import Document
 from stage_lab.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from stage_lab.documents.unreadable import UnreadableFile
 from stage_lab.errors import StageLabError
-from stage_lab.text.encoding import MixedEncoding, decoded, read_bytes
+from stage_lab.support.text.encoding import MixedEncoding, decoded, read_bytes
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _HTML = (".html", ".htm", ".xhtml")

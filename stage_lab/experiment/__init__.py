@@ -1,1 +1,1 @@
-"""Running, tracking and comparing experiments."""
+"""The one module that logged MLflow models import. Runs themselves are in `lab/runs/`."""

@@ -10,14 +10,14 @@ from typing import Any
 
 import pandas as pd
 
-from stage_lab.cache import caching_disabled
 from stage_lab.corpus import frames
 from stage_lab.corpus.frames import P_MULTIPLE
 from stage_lab.corpus.task_csv import COUNT, FIT, PHRASE, SPANS
 from stage_lab.errors import StageLabError
-from stage_lab.experiment.provenance import requirement
-from stage_lab.saved.loading import load_model
-from stage_lab.terminal import quiet_libraries
+from stage_lab.lab.runs.provenance import requirement
+from stage_lab.predictors.saved.loading import load_model
+from stage_lab.support.cache import caching_disabled
+from stage_lab.support.terminal import quiet_libraries
 
 quiet_libraries()
 

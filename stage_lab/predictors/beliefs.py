@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from stage_lab.predictors.base import Predictor
-from stage_lab.text.words import word_indices
+from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Example, Sentence, Span
 
 MAX_COUNT = 6

@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import PositiveInt
 
 from stage_lab.predictors.beliefs import Beliefs
-from stage_lab.settings import Share, checked
-from stage_lab.text.words import word_indices
+from stage_lab.support.signatures import Share, checked
+from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Sentence, Span
 
 BEAM = 512

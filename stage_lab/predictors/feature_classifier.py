@@ -14,18 +14,18 @@ from scipy import sparse
 
 from stage_lab.backends.analysis import Backend, Backends, LiveBackends
 from stage_lab.errors import StageLabError, Unavailable
-from stage_lab.features import importance
-from stage_lab.features.additional import AdditionalFeatures
-from stage_lab.features.amr import AmrFeatures
-from stage_lab.features.base import FeatureGroup
-from stage_lab.features.dependency import DependencyFeatures
-from stage_lab.features.embedding import EmbeddingFeatures
-from stage_lab.features.own import OwnGroup
 from stage_lab.files import read_json, write_json
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors import classifiers, estimators
 from stage_lab.predictors.base import Predictor
-from stage_lab.settings import checked
+from stage_lab.predictors.features import importance
+from stage_lab.predictors.features.additional import AdditionalFeatures
+from stage_lab.predictors.features.amr import AmrFeatures
+from stage_lab.predictors.features.base import FeatureGroup
+from stage_lab.predictors.features.dependency import DependencyFeatures
+from stage_lab.predictors.features.embedding import EmbeddingFeatures
+from stage_lab.predictors.features.own import OwnGroup
+from stage_lab.support.signatures import checked
 from stage_lab.types import Annotation, Example, Sentence
 
 log = logging.getLogger(__name__)

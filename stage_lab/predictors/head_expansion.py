@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word
 from stage_lab.types import Annotation, Span
 
 

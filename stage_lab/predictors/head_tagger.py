@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from stage_lab.backends.dependency import parse
-from stage_lab.grammar.parse import Parse
+from stage_lab.german.parse import Parse
 from stage_lab.metrics.scores import score
 from stage_lab.monitor import Monitor
 from stage_lab.predictors.head_expansion import expand_heads, span_heads
 from stage_lab.predictors.neural.predictor import NeuralPredictor
 from stage_lab.predictors.neural.subwords import Arrays, Item
-from stage_lab.text.words import word_indices
+from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Example, Sentence
 
 if TYPE_CHECKING:

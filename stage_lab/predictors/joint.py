@@ -22,7 +22,7 @@ from stage_lab.predictors.light.predictor import Light
 from stage_lab.predictors.neural.predictor import NeuralPredictor
 from stage_lab.predictors.neural.subwords import IGNORE, Arrays, Item
 from stage_lab.predictors.syntax import Syntax
-from stage_lab.settings import Share, checked
+from stage_lab.support.signatures import Share, checked
 from stage_lab.types import Annotation, Example, Sentence
 
 if TYPE_CHECKING:

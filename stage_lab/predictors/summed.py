@@ -22,7 +22,7 @@ from stage_lab.predictors.beliefs import (
 from stage_lab.predictors.decoder import Decoder
 from stage_lab.predictors.light.bag_network import BagNetwork, Case
 from stage_lab.predictors.light.features import SentenceFeatures
-from stage_lab.settings import Share
+from stage_lab.support.signatures import Share
 from stage_lab.types import Annotation, Example, Sentence
 
 MAX_FEATURES = 6000

@@ -17,7 +17,7 @@ from stage_lab.predictors.decoder import Decoder, equal_length_batches
 from stage_lab.predictors.light.bag_network import Bag
 from stage_lab.predictors.light.features import SentenceFeatures
 from stage_lab.predictors.neural.onnx_runtime import OnnxNetwork
-from stage_lab.predictors.neural.settings import Training
+from stage_lab.predictors.neural.options import Training
 from stage_lab.predictors.neural.subwords import Item
 from stage_lab.types import Annotation, Example, Sentence
 

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from stage_lab.cache import fingerprint
 from stage_lab.files import read_json, write_json
-from stage_lab.text.words import PlainText
+from stage_lab.support.cache import fingerprint
+from stage_lab.support.text.words import PlainText
 from stage_lab.types import Example, Sentence
 
 _FILE = "trained_on.json"

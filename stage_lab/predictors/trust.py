@@ -10,8 +10,8 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from stage_lab.cache import cache_folder
 from stage_lab.errors import StageLabError
+from stage_lab.support.cache import cache_folder
 
 OUR_PREDICTORS = "stage_lab.predictors."
 

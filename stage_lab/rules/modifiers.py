@@ -2,9 +2,9 @@
 
 import re
 
-from stage_lab.grammar import lexicon
-from stage_lab.grammar.clauses import Clause, is_verb
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german import lexicon
+from stage_lab.german.clauses import Clause, is_verb
+from stage_lab.german.parse import Parse, Word
 
 
 def is_narrowing_adjective(parse: Parse, word: Word) -> bool:

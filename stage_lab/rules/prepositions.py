@@ -1,8 +1,8 @@
 """Which prepositional phrases and dates are optional. A preposition heads its phrase."""
 
-from stage_lab.grammar import lexicon
-from stage_lab.grammar.clauses import Clause, is_verb
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german import lexicon
+from stage_lab.german.clauses import Clause, is_verb
+from stage_lab.german.parse import Parse, Word
 
 
 def is_adjunct(parse: Parse, word: Word) -> bool:

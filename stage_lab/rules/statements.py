@@ -1,10 +1,10 @@
 """From what each rule finds to a count and spans."""
 
-from stage_lab.grammar.clauses import heads_clause, is_verb, opener_words
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german.clauses import heads_clause, is_verb, opener_words
+from stage_lab.german.parse import Parse, Word
 from stage_lab.rules.modifiers import is_narrowing_adjective, is_narrowing_adverb
 from stage_lab.rules.prepositions import is_adjunct, is_date, is_optional
-from stage_lab.text.words import is_word
+from stage_lab.support.text.words import is_word
 from stage_lab.types import Annotation
 
 # A statement is known by its rule and the index of the word that heads it.

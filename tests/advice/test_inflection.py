@@ -2,8 +2,8 @@
 
 import pytest
 
-from stage_lab.grammar.inflection.nouns import readings
-from stage_lab.grammar.inflection.verbs import as_past, as_past_subjunctive, verb_with
+from stage_lab.german.inflection.nouns import readings
+from stage_lab.german.inflection.verbs import as_past, as_past_subjunctive, verb_with
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from stage_lab.grammar.verb_forms import divide
+from stage_lab.german.verb_forms import divide
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from stage_lab.advice.rule_book import rules
 from stage_lab.advice.settings import Settings
 from stage_lab.advice.vocabulary.compounds import cuts
-from stage_lab.grammar.lexicon import words
+from stage_lab.german.lexicon import words
 
 WORD_RULES = tuple(rule.id for rule in rules().values() if rule.about_words)
 CHECKER = checker_counting(1)

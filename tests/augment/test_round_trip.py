@@ -7,8 +7,8 @@ from stage_lab.backends.translation import GoogleTranslator
 from stage_lab.corpus import datasets
 from stage_lab.corpus.protocols import Fold, hold_out
 from stage_lab.errors import Unavailable
-from stage_lab.experiment.config import build
-from stage_lab.experiment.run import run_experiment
+from stage_lab.lab.runs.config import build
+from stage_lab.lab.runs.run import run_experiment
 from stage_lab.predictors.baselines import Majority
 from stage_lab.types import Annotation, Example, Sentence
 

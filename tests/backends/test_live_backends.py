@@ -11,10 +11,10 @@ from stage_lab.backends.analysis import DEFAULT_MODELS, Backends
 from stage_lab.backends.translation import LocalTranslator
 from stage_lab.corpus import datasets
 from stage_lab.errors import Unavailable
-from stage_lab.experiment import doctor
-from stage_lab.features.additional import tree_features
-from stage_lab.features.amr import AmrFeatures
+from stage_lab.lab.runs import doctor
 from stage_lab.predictors.base import Predictor
+from stage_lab.predictors.features.additional import tree_features
+from stage_lab.predictors.features.amr import AmrFeatures
 from stage_lab.types import Sentence
 
 ENGLISH = "boys go"

@@ -14,7 +14,7 @@ from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.monitor import Monitor
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.llm import PromptedLLM
-from stage_lab.predictors.llm.probes import read_probes
+from stage_lab.predictors.llm.known_cases import read_probes
 from stage_lab.types import Annotation, Example, Sentence
 
 pytestmark = pytest.mark.slow

@@ -15,11 +15,11 @@ from writer_files import docx, paragraph
 import stage_lab
 from stage_lab.backends import dependency
 from stage_lab.checker.checker import Checker
+from stage_lab.checker.reports.wording import WORDING
 from stage_lab.cli import app
+from stage_lab.documents.sentences.spelling import corpus_spelling
 from stage_lab.errors import StageLabError
 from stage_lab.predictors.base import Predictor
-from stage_lab.reports.wording import WORDING
-from stage_lab.sentences.spelling import corpus_spelling
 from stage_lab.types import Annotation
 
 LONG = "Am Montag kauft Anna im Markt einen roten Schal."
@@ -128,7 +128,7 @@ def test_each_sentence_is_parsed_once_and_never_stored(tmp_path, monkeypatch, mo
     pipeline = dependency.load_pipeline("de_core_news_md")
     parsed, pipe = [], pipeline.pipe
     monkeypatch.setattr(pipeline, "pipe", lambda texts: parsed.extend(texts) or pipe(texts))
-    monkeypatch.setattr("stage_lab.cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("stage_lab.support.cache.cache_folder", lambda: tmp_path)
     model.analyze(f"{LONG} {SHORT}")
     assert sorted(parsed) == [LONG, SHORT]
     assert not list(tmp_path.iterdir())

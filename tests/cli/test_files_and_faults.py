@@ -13,7 +13,7 @@ import pytest
 from stage_lab.corpus.datasets import SAMPLE_FOLDER
 from stage_lab.corpus.task_csv import read_predictions
 from stage_lab.predictors.baselines import Halves
-from stage_lab.terminal import one_line_errors
+from stage_lab.support.terminal import one_line_errors
 from stage_lab.types import Annotation
 
 GOLD = SAMPLE_FOLDER / "test.csv"
@@ -97,7 +97,7 @@ def test_a_full_disk_is_one_line_with_the_users_path(predict, tmp_path):
 
 
 def test_a_full_disk_is_found_within_the_error_of_a_library(capsys, monkeypatch):
-    monkeypatch.setattr("stage_lab.terminal.show_notices", lambda: None)
+    monkeypatch.setattr("stage_lab.support.terminal.show_notices", lambda: None)
     with pytest.raises(SystemExit, match="2"), one_line_errors():
         raise RuntimeError from OSError(errno.ENOSPC, "No space")
     assert f"the disk is full; free some space for {Path.cwd()}" in capsys.readouterr().err

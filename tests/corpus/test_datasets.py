@@ -13,7 +13,7 @@ from stage_lab.corpus import datasets
 from stage_lab.corpus.download import cached_path, fetch
 from stage_lab.corpus.protocols import hold_out, without
 from stage_lab.errors import StageLabError, Unavailable
-from stage_lab.experiment.config import build
+from stage_lab.lab.runs.config import build
 
 SHA256 = hashlib.sha256(b"rows").hexdigest()
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from stage_lab.analysis.compare.leaderboard import compare
 from stage_lab.corpus import datasets, workbook
 from stage_lab.corpus.task_csv import read_examples, write_examples
 from stage_lab.errors import StageLabError
-from stage_lab.experiment.config import build
+from stage_lab.lab.comparison.leaderboard import compare
+from stage_lab.lab.runs.config import build
 from stage_lab.types import Annotation, Example, Sentence
 
 TEXT = "Anna kauft einen roten Schal."

@@ -13,7 +13,7 @@ from stage_lab.corpus.task_csv import (
     write_predictions,
 )
 from stage_lab.errors import StageLabError
-from stage_lab.text import encoding, lines
+from stage_lab.support.text import encoding, lines
 from stage_lab.types import Annotation, Example, Sentence
 
 HEADER = ["sent-id", "topic", "phrase", "num_statements", "statement_spans"]

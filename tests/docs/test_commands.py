@@ -19,7 +19,7 @@ def reader(tmp_path, shrink, monkeypatch):
     # The docs name servers and downloads.
     for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
         monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("it went online"))
-    monkeypatch.setattr("stage_lab.unlabelled.everyday.SENTENCES", 200)
+    monkeypatch.setattr("stage_lab.augment.unlabelled.everyday.SENTENCES", 200)
     return Reader(tmp_path, shrink)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from documented_commands import save_files_of
 
-from stage_lab.experiment.config import CONFIG_FOLDER, build
+from stage_lab.lab.runs.config import CONFIG_FOLDER, build
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,7 +7,7 @@ import pytest
 
 from stage_lab.documents.document import Document
 from stage_lab.documents.readers import read_document
-from stage_lab.sentences.reading import read_in_batches
+from stage_lab.documents.sentences.reading import read_in_batches
 
 FOLDER = Path(__file__).with_name("cases")
 CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_text("utf-8").splitlines()]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from writer_files import docx, odt, paragraph, pdf, run, table, text_at
 
 from stage_lab.documents.readers import read_document
-from stage_lab.sentences.passages import split_sentences
+from stage_lab.documents.sentences.passages import split_sentences
 from stage_lab.types import LINE_BREAK
 
 WORD = st.tuples(

@@ -12,7 +12,7 @@ from writer_files import ODF_NAMESPACES, docx, paragraph, run, table
 import stage_lab
 from stage_lab.documents.office.docx_comments import Comment, with_comments
 from stage_lab.documents.readers import read_document, read_file
-from stage_lab.sentences.passages import split_sentences
+from stage_lab.documents.sentences.passages import split_sentences
 
 pytestmark = [
     pytest.mark.slow,

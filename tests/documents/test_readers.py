@@ -10,8 +10,8 @@ from writer_files import PICTURE, docx, odt, paragraph, pdf, run, sentences, tex
 from stage_lab.documents import limits, readers
 from stage_lab.documents.notices import NOTICES
 from stage_lab.documents.readers import read_document
+from stage_lab.documents.sentences.passages import split_sentences
 from stage_lab.documents.unreadable import REASONS, UnreadableFile
-from stage_lab.sentences.passages import split_sentences
 
 
 def read(content, name):

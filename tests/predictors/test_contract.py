@@ -15,7 +15,7 @@ from chat_stand_ins import save_tiny_chat_model
 from unpickling import watch_unpickling
 
 from stage_lab.backends.amr import AmrlibParser
-from stage_lab.experiment.config import CONFIG_FOLDER
+from stage_lab.lab.runs.config import CONFIG_FOLDER
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.feature_classifier import FeatureClassifier
 from stage_lab.types import Sentence
@@ -53,7 +53,7 @@ def graph_of(sentence):
 def stand_ins():
     """Only the corpus has published graphs, and a real parser is a large download."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("stage_lab.unlabelled.everyday.SENTENCES", 200)
+        patch.setattr("stage_lab.augment.unlabelled.everyday.SENTENCES", 200)
         patch.setattr(AmrlibParser, "analyse", lambda _, sentences: list(map(graph_of, sentences)))
         yield
 

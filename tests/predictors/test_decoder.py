@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word
 from stage_lab.predictors.beliefs import Beliefs, from_annotation, mix
 from stage_lab.predictors.bert_pos_spans import best_numbering, statement_numbers
 from stage_lab.predictors.decoder import Decoder, best_partitions

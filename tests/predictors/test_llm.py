@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from stage_lab.backends import chat_local
 from stage_lab.backends.chat_local import LocalChat
-from stage_lab.cache import caching_disabled
 from stage_lab.errors import StageLabError
-from stage_lab.experiment.config import build
+from stage_lab.lab.runs.config import build
 from stage_lab.predictors.llm import PromptedLLM
 from stage_lab.predictors.llm.answers import read_count, read_spans, read_yes_no, write_spans
 from stage_lab.predictors.llm.prompt import Prompt
+from stage_lab.support.cache import caching_disabled
 from stage_lab.types import Annotation, Sentence
 
 SENTENCE = Sentence.from_phrase("1", "Sie kauft ein rotes Auto.")

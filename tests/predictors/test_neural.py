@@ -4,14 +4,14 @@ from unittest.mock import patch
 
 import pytest
 
-from stage_lab.cache import cache_folder
 from stage_lab.corpus.protocols import hold_out
 from stage_lab.errors import StageLabError
 from stage_lab.metrics.scores import score
 from stage_lab.monitor import Monitor
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.neural.onnx_runtime import OnnxNetwork
-from stage_lab.saved.export import export_model
+from stage_lab.predictors.saved.export import export_model
+from stage_lab.support.cache import cache_folder
 
 BY_HEART = {"epochs": 40, "learning_rate": 5e-3, "validation_share": 0, "batch_size": 7}
 

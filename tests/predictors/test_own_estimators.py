@@ -6,14 +6,14 @@ import sys
 import pytest
 
 from stage_lab.errors import StageLabError
-from stage_lab.experiment.config import build
+from stage_lab.lab.runs.config import build
 from stage_lab.predictors import estimators
 from stage_lab.predictors.base import Predictor
-from stage_lab.saved.loading import load_model
+from stage_lab.predictors.saved.loading import load_model
 
 MODULE = """
 from sklearn.base import BaseEstimator, TransformerMixin
-from stage_lab.features.base import FeatureGroup
+from stage_lab.predictors.features.base import FeatureGroup
 
 class Letters(TransformerMixin, BaseEstimator):
     def __init__(self, letter="e"):

@@ -8,6 +8,7 @@ import in_process
 import pytest
 
 import stage_lab
+from stage_lab.augment.unlabelled.everyday import everyday
 from stage_lab.errors import StageLabError
 from stage_lab.files import read_json
 from stage_lab.predictors.baselines import ConjunctionSplit
@@ -16,7 +17,6 @@ from stage_lab.predictors.student import lessons
 from stage_lab.predictors.student.made_up_words import with_made_up_words
 from stage_lab.predictors.student.vocabulary import Vocabulary
 from stage_lab.types import Annotation, Example, Sentence
-from stage_lab.unlabelled.everyday import everyday
 
 pytestmark = pytest.mark.slow
 
@@ -109,7 +109,7 @@ def test_the_network_sees_no_capitals_line_breaks_or_full_stop(variant):
 
 
 def test_the_whole_chain_rebuilds_on_the_sample(student, shrink, tmp_path, monkeypatch, command):
-    from stage_lab.experiment import run
+    from stage_lab.lab.runs import run
 
     def shrunk(config, *arguments):
         shrink(config.model)
@@ -119,7 +119,7 @@ def test_the_whole_chain_rebuilds_on_the_sample(student, shrink, tmp_path, monke
 
     run_experiment = run.run_experiment
     monkeypatch.setattr(run, "run_experiment", shrunk)
-    monkeypatch.setattr("stage_lab.unlabelled.everyday.SENTENCES", 200)
+    monkeypatch.setattr("stage_lab.augment.unlabelled.everyday.SENTENCES", 200)
     script = Path(__file__).parents[2] / "experiments/student.sh"
     out = tmp_path / "outputs/student"
     student("model.short_sentences=20").fit([]).save(out / "first")

@@ -11,7 +11,7 @@ from stage_lab.errors import StageLabError
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.beliefs import Beliefs, mix, mix_steps, summed_counts
 from stage_lab.predictors.neural.networks import summed_count_loss
-from stage_lab.saved.loading import NAMED
+from stage_lab.predictors.saved.loading import NAMED
 from stage_lab.types import Sentence
 
 SHOPPING = "Wir brauchen Mehl, Zucker, Milch, Butter, Eier, Honig, Reis und Salz."

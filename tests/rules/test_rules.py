@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stage_lab.backends.dependency import parse
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word
 from stage_lab.predictors.rule_parser import RuleParser
 from stage_lab.rules import apply_rules, has_verb
 from stage_lab.types import Annotation, Sentence

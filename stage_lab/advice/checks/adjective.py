@@ -6,7 +6,7 @@ from stage_lab.advice.parsed import Parsed, line
 from stage_lab.advice.rewriting.noun_phrases import new_thing
 from stage_lab.advice.rewriting.word_order import main_clause
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.grammar.lexicon import words
+from stage_lab.german.lexicon import words
 from stage_lab.rules.modifiers import is_narrowing_adjective
 
 # Plain properties, which can follow "ist". "Ehemalig", "ärztlich" and most others cannot.

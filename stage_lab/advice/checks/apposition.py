@@ -5,7 +5,7 @@ import re
 from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.rewriting.word_order import main_clause
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.grammar.lexicon import NEGATIONS
+from stage_lab.german.lexicon import NEGATIONS
 
 _DAY = re.compile(r"(de[mnr] )?\d")  # "Montag, den 3. Mai", or a postcode.
 _ADDRESS = re.compile("liebe[rs]?|sehr|Herr|Frau")

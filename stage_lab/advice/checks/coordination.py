@@ -6,9 +6,9 @@ import re
 from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.rewriting.word_order import MainClause, main_clause
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.grammar.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
-from stage_lab.grammar.plain_clauses import clauses_of, further_clauses
-from stage_lab.grammar.surface import Words
+from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
+from stage_lab.german.plain_clauses import clauses_of, further_clauses
+from stage_lab.german.surface import Words
 
 _LINKS = words("und oder aber denn doch")
 # After a bare comma, only these show that the second clause is not what the first one reports.

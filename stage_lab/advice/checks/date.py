@@ -6,7 +6,7 @@ from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.phrases import headed_by, phrases
 from stage_lab.advice.rewriting.word_order import MainClause, is_sure_subject, main_clause
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.grammar.lexicon import MODALS, MONTHS, NEGATIONS, SCOPE_WORDS, words
+from stage_lab.german.lexicon import MODALS, MONTHS, NEGATIONS, SCOPE_WORDS, words
 from stage_lab.rules.prepositions import is_date, is_optional
 
 _MONTH = f"(?:{'|'.join(sorted(MONTHS))})"

@@ -6,8 +6,8 @@ from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.phrases import conjunct_groups, headed_by
 from stage_lab.advice.rewriting.word_order import main_clause
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.grammar.lexicon import NEGATIONS, words
-from stage_lab.grammar.surface import Words
+from stage_lab.german.lexicon import NEGATIONS, words
+from stage_lab.german.surface import Words
 
 _ITEM = "(?:P?D?[AC]*(?:N|E+)|J)"
 _LIST = re.compile(f"(?:{_ITEM},)+{_ITEM}K{_ITEM}")

@@ -7,10 +7,10 @@ from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.cases import Phrase, analyses, in_case, is_determiner, phrase_at
 from stage_lab.advice.rewriting.stretches import stretch
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.grammar.inflection.nouns import readings
-from stage_lab.grammar.lexicon import words
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.verb_groups import SUBORDINATORS, segment
+from stage_lab.german.inflection.nouns import readings
+from stage_lab.german.lexicon import words
+from stage_lab.german.parse import Word
+from stage_lab.german.verb_groups import SUBORDINATORS, segment
 
 # The first take "von" as well.
 _ALSO_WITH_VON = words(

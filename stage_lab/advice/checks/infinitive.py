@@ -1,7 +1,7 @@
 """An infinitive with "zu". It has no subject to start a sentence with, so there is no rewrite."""
 
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.grammar.plain_clauses import clauses_of
+from stage_lab.german.plain_clauses import clauses_of
 
 RULE = Construction(
     id="infinitive",

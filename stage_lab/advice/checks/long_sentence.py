@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.documents.document import Range
-from stage_lab.text.words import is_word
+from stage_lab.support.text.words import is_word
 
 # What follows a colon with a capital is read as a sentence of its own.
 _NEW_START = re.compile(r":\s+[\"„“»«]?[A-ZÄÖÜ]")

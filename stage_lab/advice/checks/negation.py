@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.verb_groups import is_small
+from stage_lab.german.parse import Word
+from stage_lab.german.verb_groups import is_small
 
 _PLAIN = re.compile("nicht|kein(e[mnrs]?|s)?")
 _OTHER = re.compile(

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.grammar.inflection.verbs import verb_with
-from stage_lab.grammar.lexicon import words
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.verb_groups import dependents, segment
+from stage_lab.german.inflection.verbs import verb_with
+from stage_lab.german.lexicon import words
+from stage_lab.german.parse import Word
+from stage_lab.german.verb_groups import dependents, segment
 
 # Nouns in -ung that name a thing, a place or a state more often than an action.
 _THINGS = re.compile(

@@ -5,7 +5,7 @@ import re
 from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.phrases import conjunct_groups, headed_by
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.grammar.lexicon import NEGATIONS, SCOPE_WORDS, words
+from stage_lab.german.lexicon import NEGATIONS, SCOPE_WORDS, words
 
 # What holds for each of two if it holds for both. "Verheiratet" or "gleich" do not.
 _OF_EACH = words(

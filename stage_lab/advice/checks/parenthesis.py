@@ -5,8 +5,8 @@ import re
 from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.rewriting.word_order import main_clause
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.grammar.lexicon import NEGATIONS
-from stage_lab.grammar.surface import Words
+from stage_lab.german.lexicon import NEGATIONS
+from stage_lab.german.surface import Words
 
 _EXAMPLE = re.compile(r"(?:zum Beispiel|z\. ?B\.) (.+)")
 _ABBREVIATION = re.compile("[A-ZÄÖÜ][A-Za-zÄÖÜ]{0,4}[A-ZÄÖÜ]")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.active import active
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.grammar.passives import passives
+from stage_lab.german.passives import passives
 
 _BORN = Message(
     "This is a passive, but a common one.", "Das ist ein Passiv. Aber es ist gut bekannt."

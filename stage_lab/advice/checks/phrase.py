@@ -6,7 +6,7 @@ from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.phrases import headed_by, phrases
 from stage_lab.advice.rewriting.word_order import main_clause
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.grammar.lexicon import MODALS, NEGATIONS, SCOPE_WORDS
+from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS
 from stage_lab.rules.modifiers import is_narrowing_adverb
 from stage_lab.rules.prepositions import is_date, is_optional
 

@@ -6,9 +6,9 @@ from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.rewriting.noun_phrases import new_thing
 from stage_lab.advice.rewriting.word_order import MainClause, is_verb_last, main_clause, verb_first
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.grammar.lexicon import NEGATIONS, SCOPE_WORDS
-from stage_lab.grammar.plain_clauses import clauses_of
-from stage_lab.grammar.surface import Words
+from stage_lab.german.lexicon import NEGATIONS, SCOPE_WORDS
+from stage_lab.german.plain_clauses import clauses_of
+from stage_lab.german.surface import Words
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:

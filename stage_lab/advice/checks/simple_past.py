@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.perfect import perfect
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.grammar.inflection.verbs import Past, as_past, is_present, verb_with
-from stage_lab.grammar.lexicon import words
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.passives import passives
-from stage_lab.grammar.verb_groups import dependents, is_small, segment
+from stage_lab.german.inflection.verbs import Past, as_past, is_present, verb_with
+from stage_lab.german.lexicon import words
+from stage_lab.german.parse import Word
+from stage_lab.german.passives import passives
+from stage_lab.german.verb_groups import dependents, is_small, segment
 
 _ALLOWED = words("sein haben können müssen dürfen sollen wollen mögen")
 _AUXILIARY = re.compile("VA|VM")

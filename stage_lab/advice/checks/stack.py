@@ -7,7 +7,7 @@ from stage_lab.advice.excuses import count_that_matters
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.phrases import headed_by, phrases
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.grammar.plain_clauses import further_clauses
+from stage_lab.german.plain_clauses import further_clauses
 
 
 def _find(sentence: Parsed) -> Found:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.stretches import stretch
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.grammar.inflection.verbs import as_past, as_past_subjunctive, verb_with
-from stage_lab.grammar.lexicon import IMPERATIVES, words
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.verb_groups import dependents, has_ich, is_small, segment, subject
+from stage_lab.german.inflection.verbs import as_past, as_past_subjunctive, verb_with
+from stage_lab.german.lexicon import IMPERATIVES, words
+from stage_lab.german.parse import Word
+from stage_lab.german.verb_groups import dependents, has_ich, is_small, segment, subject
 
 _ALWAYS = re.compile(
     "(wär|hätt|würd|könnt|müsst|müßt|dürft|bräucht|wüsst|wüßt)e(n|st|t)?|wärs?t?|"

@@ -15,10 +15,10 @@ from stage_lab.advice.rewriting.word_order import (
     verb_first,
 )
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.grammar.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
-from stage_lab.grammar.plain_clauses import clauses_of, opens_with_should
-from stage_lab.grammar.surface import Words
-from stage_lab.grammar.verb_forms import infinitive
+from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
+from stage_lab.german.plain_clauses import clauses_of, opens_with_should
+from stage_lab.german.surface import Words
+from stage_lab.german.verb_forms import infinitive
 
 _ADVERBS = {
     "weil": "Deshalb",

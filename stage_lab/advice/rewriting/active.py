@@ -6,10 +6,10 @@ from stage_lab.advice.parsed import Parsed, has_any
 from stage_lab.advice.rewriting.cases import in_case, phrase_at
 from stage_lab.advice.rewriting.stretches import span, stretch
 from stage_lab.documents.document import Range
-from stage_lab.grammar.inflection.verbs import Verb, verb_with
-from stage_lab.grammar.lexicon import NEGATIONS, SCOPE_WORDS, words
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.surface import Words
+from stage_lab.german.inflection.verbs import Verb, verb_with
+from stage_lab.german.lexicon import NEGATIONS, SCOPE_WORDS, words
+from stage_lab.german.parse import Word
+from stage_lab.german.surface import Words
 
 _AGENTS = {"uns": ("wir", True), "Ihnen": ("Sie", True), "ihm": ("er", False)}
 _OBJECTS = {"ich": "mich", "du": "dich", "er": "ihn", "wir": "uns", "ihr": "euch", "das": "das"}

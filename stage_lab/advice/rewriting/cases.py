@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.stretches import cased_like
-from stage_lab.grammar.inflection.nouns import Noun, dative_plural, readings
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.surface import Words
+from stage_lab.german.inflection.nouns import Noun, dative_plural, readings
+from stage_lab.german.parse import Word
+from stage_lab.german.surface import Words
 
 Case = Literal["Nom", "Acc", "Dat", "Gen"]
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from stage_lab.advice.parsed import Parsed, has_any
 from stage_lab.advice.rewriting.word_order import MainClause
-from stage_lab.grammar.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.surface import Words
+from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
+from stage_lab.german.parse import Word
+from stage_lab.german.surface import Words
 
 # After these the thing exists. What one seeks, needs or wishes for may not.
 _BRINGING_IN = words(

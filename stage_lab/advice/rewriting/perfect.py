@@ -5,11 +5,11 @@ import re
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.stretches import cased_like, span, stretch
 from stage_lab.documents.document import Range
-from stage_lab.grammar.inflection.verbs import Past, verb_with
-from stage_lab.grammar.lexicon import words
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.surface import Words
-from stage_lab.grammar.verb_groups import SUBORDINATORS, dependents, has_ich, segment, subject
+from stage_lab.german.inflection.verbs import Past, verb_with
+from stage_lab.german.lexicon import words
+from stage_lab.german.parse import Word
+from stage_lab.german.surface import Words
+from stage_lab.german.verb_groups import SUBORDINATORS, dependents, has_ich, segment, subject
 
 _FORMS = {
     "haben": {"ich": "habe", "": "hat", "st": "hast", "n": "haben", "t": "habt"},

@@ -2,7 +2,7 @@
 
 import re
 
-from stage_lab.grammar.surface import Words
+from stage_lab.german.surface import Words
 
 # Nobody should be asked these.
 _GRAVE = re.compile(

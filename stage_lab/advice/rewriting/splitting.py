@@ -5,8 +5,8 @@ import re
 from stage_lab.advice.parsed import Parsed, has_any
 from stage_lab.advice.rule import Construction, Found
 from stage_lab.documents.document import Range
-from stage_lab.grammar.lexicon import NEGATIONS, SUBJUNCTIVES
-from stage_lab.grammar.surface import Words
+from stage_lab.german.lexicon import NEGATIONS, SUBJUNCTIVES
+from stage_lab.german.surface import Words
 
 LONGEST = 30
 """In words and marks. The parse of a longer sentence is too seldom right."""

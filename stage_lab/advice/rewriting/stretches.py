@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.documents.document import Range
-from stage_lab.grammar.parse import Word
-from stage_lab.grammar.surface import Words
+from stage_lab.german.parse import Word
+from stage_lab.german.surface import Words
 
 
 def span(sentence: Parsed, words: Words) -> Range:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from stage_lab.advice.vocabulary.word_list import look_up
-from stage_lab.grammar.lexicon import words
+from stage_lab.german.lexicon import words
 
 Cuts = tuple[int, ...]
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Fault
 from stage_lab.documents.document import Range
-from stage_lab.grammar.parse import Word
-from stage_lab.sentences.spelling import is_unseen
+from stage_lab.documents.sentences.spelling import is_unseen
+from stage_lab.german.parse import Word
 
 LETTER = r"[^\W\d_]"
 DOTS = "·‧∙⋅・"

@@ -26,7 +26,7 @@ from stage_lab.documents.markup.web_page import furniture, holders, is_main
 from stage_lab.documents.office.symbols import in_font
 from stage_lab.documents.raised import is_note_mark, raised_text
 from stage_lab.documents.unreadable import UnreadableFile
-from stage_lab.text.encoding import decoded
+from stage_lab.support.text.encoding import decoded
 
 SOFT_BREAK = "#soft-break"
 """The tag for Markdown's end of a line, which adds nothing to a <br> before it."""

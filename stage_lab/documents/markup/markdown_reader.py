@@ -13,7 +13,7 @@ from stage_lab.documents.markup.html_tree import BLOCKS, PARAGRAPHS, VOID, HtmlT
 from stage_lab.documents.markup.markdown_parser import MAX_LEVEL, markdown_parser
 from stage_lab.documents.markup.site_markup import MASK, without_site_markup
 from stage_lab.documents.unreadable import UnreadableFile
-from stage_lab.grammar.lexicon import MONTH_NAMES
+from stage_lab.german.lexicon import MONTH_NAMES
 
 # The parser would take a gender star for emphasis and a date for a numbered list, and it would
 # shorten an escaped bar. It gets a letter in their place, while the prose comes from the source.

@@ -14,7 +14,7 @@ from stage_lab.documents.office.symbols import in_font
 from stage_lab.documents.raised import raised_text
 from stage_lab.documents.unreadable import UnreadableFile
 from stage_lab.errors import StageLabError
-from stage_lab.text.encoding import decode
+from stage_lab.support.text.encoding import decode
 
 _CHARACTERS = {
     "tab": "\t",

@@ -7,7 +7,7 @@ from stage_lab.documents.document import Opening, PartName
 from stage_lab.documents.pdf.geometry import Box
 from stage_lab.documents.pdf.hyphens import Spelling
 from stage_lab.documents.pdf.layout import LARGER, Line, is_full, runs_on, step
-from stage_lab.grammar.lexicon import MONTH_NAMES
+from stage_lab.german.lexicon import MONTH_NAMES
 
 
 def _leading(lines: list[Line]) -> float:

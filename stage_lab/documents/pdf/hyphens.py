@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from stage_lab.grammar.lexicon import WORD_LINKS
+from stage_lab.german.lexicon import WORD_LINKS
 
 _DIVIDED = re.compile(
     r"(?P<stem>.*?(?P<last>[^\W_]+)[.“%€]?)(?P<sign>[-\u2010\u2011·]\u00ad?|\u00ad)"

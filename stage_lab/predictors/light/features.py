@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from stage_lab.grammar.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word
 from stage_lab.predictors.light.bag_network import Bag
 from stage_lab.rules import apply_rules
-from stage_lab.text.words import word_indices
+from stage_lab.support.text.words import word_indices
 from stage_lab.types import Sentence
 
 # Open classes are named by their tag: their lemmas would teach topics instead of grammar.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from stage_lab.corpus.task_csv import is_index_list
-from stage_lab.text.words import word_indices
+from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Example, Sentence
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ from typing import Any
 from stage_lab.backends.chat import Chat
 from stage_lab.monitor import Monitor
 from stage_lab.predictors.llm.prompt import Prompt
-from stage_lab.terminal import progress
+from stage_lab.support.terminal import progress
 
 
 @dataclass(frozen=True)

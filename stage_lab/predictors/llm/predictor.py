@@ -20,10 +20,10 @@ from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.llm import answers
 from stage_lab.predictors.llm.asking import Outcome, Question, ask, log_rates
-from stage_lab.predictors.llm.probes import score_probes
+from stage_lab.predictors.llm.known_cases import score_probes
 from stage_lab.predictors.llm.prompt import Prompt, Shot
-from stage_lab.settings import checked
-from stage_lab.text.words import word_indices
+from stage_lab.support.signatures import checked
+from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Example, Sentence
 
 log = logging.getLogger(__name__)

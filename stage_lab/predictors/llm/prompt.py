@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stage_lab.backends.chat import Message
 from stage_lab.errors import require_one_of
-from stage_lab.text.words import PlainText, plain_word
+from stage_lab.support.text.words import PlainText, plain_word
 from stage_lab.types import Sentence
 
 PROMPT_FOLDER = Path(__file__).parent / "prompts"

@@ -12,9 +12,9 @@ from filelock import FileLock
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from stage_lab.cache import cache_folder, fingerprint
 from stage_lab.files import atomic
-from stage_lab.predictors.neural.settings import Training
+from stage_lab.predictors.neural.options import Training
+from stage_lab.support.cache import cache_folder, fingerprint
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,9 @@ from stage_lab.metrics.scores import LOWER_IS_BETTER, score
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.neural.onnx_runtime import GRAPH, OnnxNetwork
-from stage_lab.predictors.neural.settings import Training
+from stage_lab.predictors.neural.options import Training
 from stage_lab.predictors.neural.subwords import Arrays, Item, Subwords, pad
-from stage_lab.settings import checked
+from stage_lab.support.signatures import checked
 from stage_lab.types import Example, Sentence
 
 if TYPE_CHECKING:

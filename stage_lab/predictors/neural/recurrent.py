@@ -13,7 +13,7 @@ from stage_lab.monitor import Monitor
 from stage_lab.predictors.beliefs import MAX_COUNT, Beliefs, resized
 from stage_lab.predictors.neural.checkpoint import checkpoint_for
 from stage_lab.predictors.neural.networks import Network, Tensors, summed_count_loss
-from stage_lab.predictors.neural.settings import Training
+from stage_lab.predictors.neural.options import Training
 from stage_lab.predictors.neural.subwords import Arrays, Item
 from stage_lab.predictors.neural.training import train
 

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from stage_lab.errors import StageLabError
 from stage_lab.files import read_json, write_json
-from stage_lab.text.words import PlainText, word_indices
+from stage_lab.support.text.words import PlainText, word_indices
 from stage_lab.types import Sentence
 
 Arrays = dict[str, np.ndarray]

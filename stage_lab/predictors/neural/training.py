@@ -20,9 +20,9 @@ from stage_lab.predictors.neural.checkpoint import (
     trainable_weights,
 )
 from stage_lab.predictors.neural.networks import Network, Tensors
-from stage_lab.predictors.neural.settings import Training
+from stage_lab.predictors.neural.options import Training
 from stage_lab.predictors.neural.subwords import IGNORE, Arrays, Item, pad
-from stage_lab.terminal import progress
+from stage_lab.support.terminal import progress
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from stage_lab.monitor import Monitor
 from stage_lab.predictors.beliefs import Beliefs, from_example
 from stage_lab.predictors.neural.onnx_export import trace, with_int8_weights
 from stage_lab.predictors.neural.onnx_runtime import OnnxNetwork
+from stage_lab.predictors.neural.options import Training
 from stage_lab.predictors.neural.recurrent import AddingNetwork, soft_targets, train_recurrent
-from stage_lab.predictors.neural.settings import Training
 from stage_lab.predictors.neural.subwords import Item
 from stage_lab.predictors.student.vocabulary import ENDINGS, UNKNOWN, Vocabulary, ending_of
 from stage_lab.types import Example, Sentence

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from stage_lab.cache import ResultCache, fingerprint
+from stage_lab.augment.unlabelled.selection import SHORT
 from stage_lab.errors import StageLabError
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.beliefs import Beliefs, beliefs_of
 from stage_lab.predictors.decoder import Decoder
+from stage_lab.support.cache import ResultCache, fingerprint
 from stage_lab.types import Example, Sentence
-from stage_lab.unlabelled.selection import SHORT
 
 log = logging.getLogger(__name__)
 

@@ -20,11 +20,11 @@ from stage_lab.predictors.beliefs import (
 )
 from stage_lab.predictors.decoder import Decoder, equal_length_batches
 from stage_lab.predictors.neural.onnx_runtime import OnnxNetwork
-from stage_lab.predictors.neural.settings import Training
+from stage_lab.predictors.neural.options import Training
 from stage_lab.predictors.student.made_up_words import with_made_up_words
 from stage_lab.predictors.student.vocabulary import Encoded, Vocabulary
-from stage_lab.settings import Share, checked
-from stage_lab.text.words import letters
+from stage_lab.support.signatures import Share, checked
+from stage_lab.support.text.words import letters
 from stage_lab.types import Annotation, Example, Sentence
 
 
@@ -60,7 +60,7 @@ class Student(ProbabilisticPredictor):
         self._kept_out = sentences
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
-        from stage_lab import unlabelled
+        from stage_lab.augment import unlabelled
         from stage_lab.augment.composed import compose
         from stage_lab.predictors.student.distillation import distil
         from stage_lab.predictors.student.lessons import confidently_taught, teacher_beliefs

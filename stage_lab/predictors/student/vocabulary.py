@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from stage_lab.files import read_json, write_json
-from stage_lab.text.words import is_word, plain_word
+from stage_lab.support.text.words import is_word, plain_word
 from stage_lab.types import Sentence
 
 FILE = "pieces.json"

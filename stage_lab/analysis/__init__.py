@@ -1,1 +1,0 @@
-"""Making sense of finished runs and saved models: comparison, exploration and speed."""

@@ -1,0 +1,116 @@
+"""The writer's page, and the check that only it uses."""
+
+import dataclasses
+import secrets
+from pathlib import Path
+
+import jinja2
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse, JSONResponse
+
+from stage_lab.advice.levels import LEVELS, at_least
+from stage_lab.advice.rule_book import in_force, rules
+from stage_lab.checker.reports.wording import Language
+from stage_lab.checker.server.guards import POLICY
+from stage_lab.checker.server.page_findings import for_page
+from stage_lab.checker.server.page_layout import from_editor, without_tags
+from stage_lab.checker.server.page_requests import TextToCheck
+from stage_lab.checker.server.page_wording import PAGE_WORDING, SEARCH_PHRASES, in_both_languages
+from stage_lab.checker.server.shared_checker import SharedChecker
+from stage_lab.checker.server.uploads import MAX_FILE_BYTES, MAX_TEXT_BYTES, read_upload
+from stage_lab.checker.server.utf16 import code_points, utf16_offsets
+from stage_lab.documents.document import Document
+from stage_lab.documents.readers import SUFFIXES, is_html
+
+STATIC = Path(__file__).with_name("static")
+TEMPLATE = Path(__file__).with_name("templates") / "page.html"
+# Python would ask the system, and Windows may answer that a script is plain text.
+CONTENT_TYPES = {".js": "text/javascript", ".css": "text/css", ".txt": "text/plain"}
+
+
+def page_routes(checker: SharedChecker) -> APIRouter:
+    routes = APIRouter()
+    template = jinja2.Template(
+        TEMPLATE.read_text("utf-8"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    assets = {
+        path.relative_to(STATIC).as_posix(): (path.read_bytes(), CONTENT_TYPES[path.suffix])
+        for path in STATIC.rglob("*")
+        if path.suffix in CONTENT_TYPES
+    }
+
+    @routes.get("/")
+    async def page(request: Request, language: Language | None = None) -> Response:
+        prefers_german = request.headers.get("accept-language", "").lower().startswith("de")
+        language = language or ("de" if prefers_german else "en")
+        words, nonce = PAGE_WORDING[language], secrets.token_urlsafe()
+        config = {
+            "words": words,
+            "nonce": nonce,  # For the one style sheet that CodeMirror writes.
+            "leadingLevels": [level for level in LEVELS if at_least(level, checker.level)],
+            "rules": [
+                {"id": rule.id, "name": rule.name.said_in(language), "pattern": rule.pattern}
+                for rule in rules().values()
+            ],
+            "rulesInForce": [rule.id for rule in in_force(checker.settings)],
+            "maxStatements": checker.settings.max_statements,
+            "searchPhrases": SEARCH_PHRASES[language],
+            "maxFileBytes": MAX_FILE_BYTES,
+            "maxTextBytes": MAX_TEXT_BYTES,
+        }
+        text = template.render(language=language, words=words, config=config, suffixes=SUFFIXES)
+        policy = f"{POLICY}; style-src 'self' 'nonce-{nonce}'"
+        return HTMLResponse(text, headers={"Content-Security-Policy": policy})
+
+    @routes.api_route("/static/{name:path}", methods=["GET", "HEAD"])
+    async def asset(name: str) -> Response:
+        if name not in assets:
+            raise HTTPException(404)
+        content, content_type = assets[name]
+        return Response(content, media_type=content_type)
+
+    @routes.post("/page/check", max_body_size=2 * MAX_TEXT_BYTES)
+    async def check(request: Request, body: TextToCheck) -> Response:
+        request.state.language = body.language
+        document, notices = await _document(body)
+        settings = body.added_to(checker.settings)
+        findings = await checker.findings(request, document, body.max_statements, settings)
+        units, marks = utf16_offsets(body.text), len(body.text) - len(document.source)
+
+        def answer() -> Response:
+            shown = [
+                for_page(finding, document, lambda at: units(at + marks), body.language)
+                for finding in findings
+            ]
+            return JSONResponse(
+                {
+                    "findings": shown,
+                    "is_excerpt": document.excerpt is not None,
+                    "rules": [rule.id for rule in in_force(settings, document.name)],
+                    "notices": notices,
+                }
+            )
+
+        return await run_in_threadpool(answer)
+
+    return routes
+
+
+async def _document(body: TextToCheck) -> tuple[Document, list[dict[str, str]]]:
+    text = body.text
+    if not body.lines and is_html(text):
+        # The mark outweighs a charset that the source declares.
+        document = await read_upload(text.encode("utf-8-sig"), "HTML.html", whole_page=True)
+        notices = [dataclasses.replace(notice, name="") for notice in document.notices]
+        is_source = {key: words["html_source"] for key, words in PAGE_WORDING.items()}
+        return document, [is_source, *in_both_languages(notices)]
+    excerpt = body.excerpt and (
+        code_points(text, body.excerpt[0]),
+        code_points(text, body.excerpt[1]),
+    )
+    document = from_editor(without_tags(text), body.lines)
+    return dataclasses.replace(document, source=text, name=body.name, excerpt=excerpt), []

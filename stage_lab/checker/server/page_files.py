@@ -1,0 +1,85 @@
+"""Files on their way into the page, and out of it with the writer's edits."""
+
+import base64
+import hashlib
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+
+from stage_lab.checker.reports.word_report import commented_copy
+from stage_lab.checker.reports.wording import Language
+from stage_lab.checker.server.page_layout import for_editor, from_editor
+from stage_lab.checker.server.page_requests import EditedFile, EditorText
+from stage_lab.checker.server.page_wording import in_both_languages
+from stage_lab.checker.server.shared_checker import SharedChecker
+from stage_lab.checker.server.uploads import (
+    MAX_FILE_BYTES,
+    MAX_TEXT_BYTES,
+    read_upload,
+    refuse_if_too_long,
+)
+from stage_lab.documents.document import Document
+from stage_lab.documents.editing.edits import Edit
+from stage_lab.documents.editing.plain_word import plain_docx
+from stage_lab.documents.editing.write_back import write_back
+
+_EDITED_FILE_BYTES = MAX_FILE_BYTES * 4 // 3 + 2 * MAX_TEXT_BYTES
+_CONTEXT = 30
+
+
+def file_routes(checker: SharedChecker) -> APIRouter:
+    routes = APIRouter(prefix="/page")
+
+    @routes.post("/read", max_body_size=MAX_FILE_BYTES)
+    async def read(request: Request, name: str, language: Language = "en") -> Response:
+        request.state.language = language
+        data = await request.body()
+        document = await read_upload(data, name)
+        file = {"digest": hashlib.sha256(data).hexdigest(), "can_write_back": bool(document.kind)}
+        return JSONResponse(await _for_editor(document) | file)
+
+    @routes.post("/whole-page", max_body_size=_EDITED_FILE_BYTES)
+    async def whole_page(request: Request, body: EditedFile) -> Response:
+        data, unplaced = await _written_back(request, body)
+        content = await _for_editor(await read_upload(data, body.name, whole_page=True))
+        return JSONResponse({**content, "unplaced": unplaced})
+
+    @routes.post("/save", max_body_size=_EDITED_FILE_BYTES)
+    async def save(request: Request, body: EditedFile) -> Response:
+        data, unplaced = await _written_back(request, body)
+        if data.startswith(b"PK\x03\x04"):  # Word also gets comments on what is still open.
+            document, settings = await read_upload(data, body.name), body.added_to(checker.settings)
+            findings = await checker.findings(request, document, body.max_statements, settings)
+            data = await run_in_threadpool(
+                commented_copy, data, findings, body.language, checker.level
+            )
+        return JSONResponse({"data": base64.b64encode(data).decode(), "unplaced": unplaced})
+
+    @routes.post("/word", max_body_size=2 * MAX_TEXT_BYTES)
+    async def as_word(body: EditorText) -> Response:
+        data = await run_in_threadpool(plain_docx, from_editor(body.text, body.lines))
+        return JSONResponse({"data": base64.b64encode(data).decode()})
+
+    return routes
+
+
+async def _for_editor(document: Document) -> dict[str, object]:
+    content = await run_in_threadpool(for_editor, document)
+    return {**content, "notices": in_both_languages(document.notices)}
+
+
+async def _written_back(request: Request, body: EditedFile) -> tuple[bytes, list[str]]:
+    """The copy, and each edit that it lacks in words."""
+    request.state.language = body.language
+    refuse_if_too_long(body.text)
+    document = await read_upload(body.data, body.name, body.whole_page)
+    written = await run_in_threadpool(write_back, body.data, body.name, body.text, body.whole_page)
+    return written.data, [_described(edit, document.prose) for edit in written.unplaced]
+
+
+def _described(edit: Edit, prose: str) -> str:
+    """With the words around it, by which the writer finds the place."""
+    before = prose[max(0, edit.start - _CONTEXT) : edit.start]
+    after = prose[edit.end : edit.end + _CONTEXT]
+    return " → ".join(f"„…{before}{text}{after}…“".replace("\n", " ↵ ") for text in edit[1:])

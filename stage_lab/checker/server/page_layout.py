@@ -1,0 +1,74 @@
+"""A document as the page's editor holds it: plain text, with marks for its layout.
+
+The editor moves the marks along with each edit and sends those of the lines back. So a file's text
+gives the same findings there as the file does.
+"""
+
+import re
+from typing import Any
+
+from pydantic import BaseModel
+
+from stage_lab.checker.server.utf16 import utf16_offsets
+from stage_lab.documents.document import LINE_END, Document, Location, Opening, line_starts
+
+HIDDEN = "\u2060"
+"""Stands for each character of a tag. Nothing reads it, and offsets stay as they are."""
+_INLINE_TAG = re.compile(
+    r"</?(?:a|abbr|b|br|code|em|i|mark|small|span|strong|sub|sup|u)(?: [^<>\n]{0,500})?/?>",
+    re.IGNORECASE,
+)
+
+
+class Line(BaseModel):
+    """The default is a line that the writer has added."""
+
+    opening: Opening = Opening.PARAGRAPH
+    heading: bool = False
+    bold: bool = False
+
+
+def for_editor(document: Document) -> dict[str, Any]:
+    if not document.openings:
+        return {"text": LINE_END.sub("\n", document.prose)}
+    # The editor would count "\r\n" as one character.
+    text = LINE_END.sub(lambda end: "\n".rjust(len(end[0])), document.prose)
+    units, starts = utf16_offsets(text), line_starts(text)
+    lines, heading = [], False
+    for start in starts:
+        opening = document.openings.get(start, Opening.LINE)
+        heading = opening == Opening.HEADING or (heading and opening < Opening.BLOCK)
+        line = Line(opening=opening, heading=heading, bold=start in document.bold_lines)
+        lines.append({"at": units(start), **line.model_dump()})
+    places, last = [], Location(None, None, None)
+    for start in sorted({*starts, *(region.start for region in document.regions)}):
+        if (location := document.location(start)) != last:
+            places.append({"at": units(start), **location._asdict()})
+        last = location
+    return {"text": text, "layout": {"lines": lines, "places": places}}
+
+
+def without_tags(text: str) -> str:
+    """A stray tag in prose would cling to a word, and mislead the parser."""
+
+    def hidden(tag: re.Match[str]) -> str:
+        return (" " if tag[0].lower().startswith("<br") else "").ljust(len(tag[0]), HIDDEN)
+
+    return _INLINE_TAG.sub(hidden, text)
+
+
+def from_editor(text: str, lines: dict[int, Line]) -> Document:
+    """`lines` is by line number, from 1. Plain text has none."""
+    if not lines:
+        return Document.plain(text)
+    openings, bold_lines, above = {}, set(), Line()
+    for number, start in enumerate(line_starts(text), 1):
+        line = lines.get(number) or Line()
+        openings[start] = line.opening
+        # Edits may have taken the line that began or ended a heading.
+        if line.heading != above.heading:
+            openings[start] = Opening.HEADING if line.heading else Opening.BLOCK
+        if line.bold:
+            bold_lines.add(start)
+        above = line
+    return Document(text, text, openings, bold_lines=frozenset(bold_lines))

@@ -1,0 +1,67 @@
+"""The points of the learning curve and of the reliability diagram."""
+
+import re
+from collections import defaultdict
+from statistics import fmean
+from typing import NamedTuple
+
+from stage_lab.lab.comparison.leaderboard import Board, Model
+from stage_lab.lab.comparison.sources import SHARE, Entry
+from stage_lab.metrics.calibration import reliability
+
+
+class Step(NamedTuple):
+    """`sentences` and `score` are means over the seeds, which each draw their own topics."""
+
+    model: str
+    train_share: float
+    sentences: float
+    seeds: int
+    metric: str
+    score: float
+    sd: float | None
+
+
+class Bin(NamedTuple):
+    """Of the sentences that got about this `probability`, `observed` have several statements."""
+
+    model: str
+    seed: str
+    probability: float
+    observed: float
+    sentences: int
+    calibration_error: float
+
+
+def learning_curve(board: Board) -> list[Step]:
+    """For each model that was run with several values of `train_share`."""
+    curves: dict[str, dict[float, Model]] = defaultdict(dict)
+    for model in board.given:
+        if board.metric in model.scores and (found := SHARE.search(model.name)):
+            curves[re.sub(SHARE, "", model.name)][float(found[1])] = model
+    metric, steps = board.metric, []
+    for name, points in curves.items():
+        for share, model in sorted(points.items()):
+            sizes = [size for entry in model.entries for size in _trained_on(entry, share)]
+            if sizes and len(points) > 1:
+                scored = model.scores[metric], model.spread(metric)
+                steps.append(Step(name, share, fmean(sizes), len(model.entries), metric, *scored))
+    return steps
+
+
+def _trained_on(entry: Entry, share: float) -> list[int]:
+    """The size of each fold. The seed fixes the draw, so it can be made again."""
+    return [len(fold.with_share(share, int(entry.seed)).train) for fold in entry.folds()]
+
+
+def calibration(board: Board) -> list[Bin]:
+    """For each model that gives probabilities. Its first seed stands for it."""
+    several = [example.annotation.count > 1 for example in board.examples]
+    found = []
+    for model in board.given:
+        first = model.entries[0]
+        chances = [a.p_multiple for a in first.predicted if a.p_multiple is not None]
+        if len(chances) == len(several):
+            bins, error = reliability(chances, several)
+            found += [Bin(model.name, first.seed, *figures, error) for figures in bins]
+    return found

@@ -1,0 +1,66 @@
+"""The one table of a board that goes into a paper."""
+
+from collections.abc import Sequence
+
+from stage_lab.errors import StageLabError
+from stage_lab.lab.comparison.leaderboard import Board, Model, find_model, paired_tests
+from stage_lab.lab.comparison.verdict import listed
+from stage_lab.lab.display.tables import Cell, Score, Table
+from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES, SPAN_METRICS, unanswered_notes
+
+WORSE, BETTER = "†", "‡"
+
+
+def print_table(board: Board, metrics: Sequence[str] = (), label: str = "") -> Table:
+    """The given models, without the baselines that `compare` adds. Each column has its own test."""
+    models = board.given
+    wanted = dict.fromkeys(metrics or ["mae", "accuracy", board.metric, *SPAN_METRICS])
+    shown = [name for name in wanted if any(name in model.scores for model in models)]
+    if not shown:
+        raise StageLabError(
+            f"no model of {board.gold.title} gives spans; add mae or accuracy to --metrics"
+        )
+    fixed = find_model(models, board.against) if board.against else None
+    columns = [_column(models, metric, fixed) for metric in shown]
+    rows = [[model.name, *cells] for model, *cells in zip(models, *columns, strict=True)]
+    headers = [f"{NAMES[name]} {'↓' if name in LOWER_IS_BETTER else '↑'}" for name in shown]
+    title = f"Results for {board.gold.title} ({board.size})"
+    return Table(title, ["Model", *headers], rows, _notes(board, fixed, shown), label=label)
+
+
+def _column(models: Sequence[Model], metric: str, fixed: Model | None) -> list[Cell]:
+    scores = {model.name: model.scores[metric] for model in models if metric in model.scores}
+    sign = 1 if metric in LOWER_IS_BETTER else -1
+    best = min((m for m in models if m.name in scores), key=lambda m: sign * scores[m.name])
+    reference = fixed or best
+    tests = paired_tests(models, reference, metric) if reference.name in scores else {}
+
+    def cell(model: Model) -> Score:
+        test, value = tests.get(model.name), scores[model.name]
+        mark = "" if not (test and test.real) else WORSE if sign * test.value > 0 else BETTER
+        # Figures that look the same must look equally good.
+        is_best = f"{value:.3f}" == f"{scores[best.name]:.3f}"
+        return Score(value, model.spread(metric), is_best, mark)
+
+    return [cell(model) if model.name in scores else None for model in models]
+
+
+def _notes(board: Board, fixed: Model | None, metrics: Sequence[str]) -> list[str]:
+    notes = ["The best of each column is in bold."]
+    if seeds := sorted({len(model.entries) for model in board.given} - {1}):
+        number = listed(list(map(str, seeds)), "or")
+        notes.append(f"± gives the mean and standard deviation of {number} seeds.")
+    if len(board.given) > 1:
+        marks = f"{WORSE} marks a score that is significantly worse than the best"
+        if fixed:
+            marks = f"{WORSE} is significantly worse than {fixed.name}, and {BETTER} better"
+        notes.append(
+            f"{marks} (p < 0.05 in a paired permutation test over topics, with Holm's correction "
+            "in each column)."
+        )
+    if fixed and not fixed.scores.keys() >= set(metrics):
+        notes.append(f"The span scores are not tested, as {fixed.name} has none.")
+    if board.missing_reference:
+        notes.append(f"{board.missing_reference} has no {board.metric} here to test against.")
+    unanswered = (unanswered_notes(model.name, model.seed_scores) for model in board.given)
+    return [" ".join([*notes, *(note for own in unanswered for note in own)])]

@@ -1,0 +1,65 @@
+"""Figures in the size and style of a paper, each with its data."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from stage_lab.files import write_text
+from stage_lab.lab.display.tables import to_csv
+from stage_lab.support.terminal import printable
+
+# In inches: one column of a two-column paper, and both.
+COLUMN, PAGE = 3.0, 6.3
+# Okabe and Ito's colours suit colour-blind readers, and the markers survive a print in grey.
+STYLES: list[dict[str, Any]] = [
+    {"color": colour, "marker": marker}
+    for colour, marker in zip(
+        ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000"], "os^Dvp", strict=True
+    )
+]
+_SETTINGS: dict[Any, Any] = {
+    "font.size": 8,
+    "lines.markersize": 4,
+    "legend.frameon": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "text.parse_math": False,  # A $ in a model's name is no formula.
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "stage_lab",  # With no date either, the same data gives the same file.
+}
+_NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+@dataclass(frozen=True)
+class Plot:
+    """`rows` are named tuples, and all that `draw` sees. A notebook shows the figure."""
+
+    rows: Sequence[Any]
+    draw: Callable[[Any], Figure]
+
+    def image(self, format: str) -> bytes:
+        with matplotlib.rc_context(_SETTINGS), io.BytesIO() as file:
+            self.draw(self.rows).savefig(
+                file, format=format, dpi=150, metadata=_NO_DATE.get(format)
+            )
+            return file.getvalue()
+
+    def save(self, folder: Path, name: str, formats: Sequence[str] = ("pdf", "svg")) -> None:
+        write_text(folder / f"{name}.csv", to_csv([row._asdict() for row in self.rows]))
+        for format in formats:
+            (folder / f"{name}.{format}").write_bytes(self.image(format))
+
+    def _repr_png_(self) -> bytes:
+        return self.image("png")
+
+
+def short(name: str) -> str:
+    """A name as a label. Its middle goes, as names differ mostly at their ends."""
+    name = printable(name)
+    return name if len(name) < 44 else f"{name[:20]}…{name[-22:]}"

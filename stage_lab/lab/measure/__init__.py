@@ -1,0 +1,1 @@
+"""Measuring models and texts: probes, speed, statement statistics, and one sentence shown."""

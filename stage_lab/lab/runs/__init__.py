@@ -1,0 +1,1 @@
+"""One run: its config, its folder and its tracking."""

@@ -1,0 +1,128 @@
+"""What a run needs on record to be repeated."""
+
+import functools
+import hashlib
+import itertools
+import json
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from importlib import metadata, util
+from pathlib import Path
+from typing import Any
+
+from stage_lab.lab.runs.imports import is_library, source_files
+from stage_lab.support.cache import fingerprint
+
+PACKAGE = Path(__file__).parents[2]
+
+
+def run_key(settings: Mapping[str, Any], data_hashes: Mapping[str, str]) -> str:
+    """Equal for runs with the same config, data, code and saved models to build on."""
+    decisive = {key: value for key, value in settings.items() if key != "record"}
+    named = targets(settings)
+    packages = {"stage_lab", *(target.partition(".")[0] for target in named)}
+    # The user's own code may import helpers from beside its package.
+    own = tuple(target for target in named if not target.startswith("stage_lab."))
+    code = [*map(_code_hash, sorted(packages)), _import_hash(own)]
+    return fingerprint(decisive, dict(data_hashes), code, _saved_models(settings["model"]))
+
+
+def predictor_code(settings: Mapping[str, Any]) -> str:
+    """Changes with the predictor's module and all that it imports, libraries aside."""
+    return _import_hash(targets(settings["model"]))[:8]
+
+
+def targets(settings: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(sorted({str(value) for key, value in _leaves(settings) if key == "_target_"}))
+
+
+def _leaves(node: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(node, Mapping):
+        for name, value in node.items():
+            yield from _leaves(value, name)
+    elif isinstance(node, list):
+        for value in node:
+            yield from _leaves(value, key)
+    else:
+        yield key, node
+
+
+def _saved_models(model: Mapping[str, Any]) -> list[float]:
+    """When each model folder in the settings was saved, since its path outlives a new training."""
+    folders = [value for _, value in _leaves(model) if value and isinstance(value, str)]
+    times = []
+    for folder, manifest in itertools.product(folders, ("manifest.json", "model/manifest.json")):
+        with suppress(OSError, RuntimeError, ValueError):
+            times.append(Path(folder, manifest).expanduser().stat().st_mtime)
+    return times
+
+
+# Both hashes are taken once, as a process goes on with the code that it has imported.
+@functools.cache
+def _import_hash(named: tuple[str, ...]) -> str:
+    files = source_files(named)
+    # A target in an installed package counts with all of it, which is quicker than to trace it.
+    packages = sorted({target.partition(".")[0] for target in named})
+    libraries = [_code_hash(package) for package in packages if is_library(package)]
+    return fingerprint(_hash_files(files[module] for module in sorted(files)), libraries)
+
+
+def _hash_files(files: Iterable[Path]) -> str:
+    return fingerprint([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
+
+
+@functools.cache
+def _code_hash(package: str) -> str:
+    spec = None if package == "__main__" else util.find_spec(package)
+    if spec is None or not (spec.has_location or spec.submodule_search_locations):
+        return ""
+    if folders := spec.submodule_search_locations:
+        patterns = ("*.py", "*.toml", "*.csv")
+        files = sorted(f for folder in folders for p in patterns for f in Path(folder).rglob(p))
+    else:
+        files = [Path(str(spec.origin))]
+    return _hash_files(files)
+
+
+@functools.cache
+def commit() -> str:
+    """The commit of a checkout (marked if it has changes) or of an install from a git URL."""
+    if (PACKAGE.parent / ".git").exists():
+        command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+        try:
+            return subprocess.check_output(command, cwd=PACKAGE, text=True).strip()
+        except (OSError, subprocess.CalledProcessError):
+            return "unknown"
+    if not (version := _installed_version()):
+        return "unknown"
+    return str(_origin().get("vcs_info", {}).get("commit_id", f"release {version}"))
+
+
+@functools.cache
+def libraries() -> str:
+    """The versions of those that most often change a model's answers."""
+    names = ("numpy", "scikit-learn", "spacy", "torch", "transformers", "umap-learn")
+    return " ".join(f"{name}=={metadata.version(name)}" for name in names)
+
+
+def requirement() -> str:
+    """The pip requirement that installs this stage_lab again, from where it came."""
+    if not (version := _installed_version()):
+        return f"stage_lab @ {PACKAGE.parent.as_uri()}"
+    if not (origin := _origin()):
+        return f"stage_lab=={version}"
+    if vcs := origin.get("vcs_info"):
+        return f"stage_lab @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
+    return f"stage_lab @ {origin['url']}"
+
+
+def _installed_version() -> str | None:
+    try:
+        return metadata.version("stage_lab")
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _origin() -> Any:
+    return json.loads(metadata.distribution("stage_lab").read_text("direct_url.json") or "{}")

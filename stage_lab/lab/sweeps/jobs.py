@@ -1,0 +1,160 @@
+"""From overrides to the jobs of a sweep, checked before any of them starts."""
+
+import itertools
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override
+from hydra.types import HydraContext
+from omegaconf import DictConfig
+
+from stage_lab.corpus.datasets import Dataset
+from stage_lab.errors import StageLabError
+from stage_lab.lab.runs import naming, provenance, tracking
+from stage_lab.lab.runs.config import build, check_added_keys, pin_data, resolve
+from stage_lab.lab.runs.run import record_path
+from stage_lab.lab.runs.run_folder import RunFolder
+from stage_lab.lab.sweeps.composing import ComposeOnce
+from stage_lab.support.cache import fingerprint
+
+MAX_GRID_JOBS = 10_000
+FINAL_IS_FROZEN = (
+    "protocol=final is for frozen configs, so {} cannot be chosen on it; "
+    "use protocol=dev or protocol=cv, then run the best config once with protocol=final"
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    varied: Mapping[str, str]
+    overrides: Sequence[str]
+    settings: Mapping[str, Any]
+    data: str
+    key: str
+    test: str
+    """Jobs can be ranked together only if they share this hash of data and protocol."""
+
+    @property
+    def name(self) -> str:
+        parts = [f"{key}={value}" for key, value in self.varied.items()]
+        model = str(self.settings["name"])
+        named = model in (self.varied.get("model"), self.varied.get("name"))
+        return " ".join(parts if named else [model, *parts])
+
+    def run_name(self, missing: str = "") -> str:
+        """In MLflow it stands among the jobs of other sweeps, so it needs more than `name`."""
+        return naming.run_name(naming.name_tags(self.settings, self.data, missing), self.varied)
+
+    def tags(self, parent_id: str) -> dict[str, str]:
+        return {tracking.PARENT_TAG: parent_id, "key": self.key}
+
+    @property
+    def uses_final_split(self) -> bool:
+        protocol = self.settings["protocol"]
+        return "eval" in (protocol.get("score_on"), *protocol["train_on"])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    job: Job
+    run_id: str
+    scores: Mapping[str, float]
+    error: str = ""
+    folder: Path | None = None
+    missing: str = ""
+    """The sources that it ran without."""
+
+    @classmethod
+    def of(cls, job: Job, folder: Path) -> "Outcome":
+        run = RunFolder(folder)
+        run_id, missing = run.record["run_id"] or "", run.record.get("without", "")
+        return cls(job, run_id, run.scores, folder=folder, missing=missing)
+
+
+@dataclass
+class Space:
+    """The swept and the fixed overrides of a sweep, by key."""
+
+    context: HydraContext
+    config: DictConfig
+    overrides: dict[str, Override]
+    _datasets: dict[str, Dataset] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, context: HydraContext, config: DictConfig, arguments: list[str]) -> "Space":
+        lines = [f"{key}={value}" for key, value in config.hydra.sweeper.params.items()]
+        parsed = OverridesParser.create(context.config_loader).parse_overrides(lines + arguments)
+        return cls(context, config, {_key(override): override for override in parsed})
+
+    @property
+    def swept(self) -> dict[str, Override]:
+        return {key: o for key, o in self.overrides.items() if o.is_sweep_override()}
+
+    def grid(self) -> list[Job]:
+        values, size = {}, 1
+        for key, override in self.swept.items():
+            if not override.is_discrete_sweep():
+                raise StageLabError(
+                    f"{key} is an interval; list its values, or add hydra.sweeper.n_trials=20"
+                )
+            listed = itertools.islice(override.sweep_string_iterator(), MAX_GRID_JOBS + 1)
+            values[key] = list(dict.fromkeys(listed))
+            size *= len(values[key])
+        if not 1 <= size <= MAX_GRID_JOBS:
+            raise StageLabError(
+                f"a grid needs 1 to {MAX_GRID_JOBS} jobs; change the swept values, "
+                "or sample them with hydra.sweeper.n_trials=20"
+            )
+        points = itertools.product(*values.values())
+        jobs = [self.job(dict(zip(values, point, strict=True))) for point in points]
+        _check_grid(jobs)
+        return jobs
+
+    def job(self, varied: Mapping[str, str]) -> Job:
+        lines = [
+            f"{override.get_key_element()}={varied[key]}" if key in varied else override.input_line
+            for key, override in self.overrides.items()
+        ]
+        overrides = list(map(str, lines))
+        config = self.context.config_loader.load_sweep_config(self.config, overrides)
+        HydraConfig.instance().set_config(config)  # `name` reads Hydra's choices.
+        if not self._datasets:  # The first job.
+            check_added_keys(config)
+        settings = resolve(config)
+        if isinstance(self.context.config_loader, ComposeOnce):
+            self.context.config_loader.keep(overrides, config)
+        if settings["mlflow_experiment"] != self.config.mlflow_experiment:
+            raise StageLabError(
+                "a sweep lives in one MLflow experiment; give one mlflow_experiment"
+            )
+        if (data := fingerprint(settings["data"])) not in self._datasets:
+            self._datasets[data] = build(config.data, "data")
+        dataset = self._datasets[data]
+        pin_data(settings, dataset.name)
+        key = provenance.run_key(settings, dataset.hashes)
+        test = fingerprint(dataset.hashes, settings["protocol"])
+        return Job(varied, overrides, settings, dataset.name, key, test)
+
+
+def _key(override: Override) -> str:
+    return override.get_key_element().lstrip("+~")
+
+
+def _check_grid(jobs: Sequence[Job]) -> None:
+    # Several models or seeds are a report. Several values of one model's setting are a search.
+    for key in jobs[0].varied:
+        tried = {job.varied[key] for job in jobs if job.uses_final_split}
+        if len(tried) > 1 and key.startswith(("model.", "augment.", "train_share")):
+            raise StageLabError(FINAL_IS_FROZEN.format(key))
+    records = Counter(record_path(job.settings) for job in jobs if job.settings["record"])
+    for path, writers in records.items():
+        if writers > 1:
+            raise StageLabError(
+                f"{writers} jobs would record to {path}; drop record=, or name them apart, "
+                "as in 'name=rf_allfeat-seed${seed}'"
+            )

@@ -1,0 +1,48 @@
+"""Opening a saved model by folder, name, run id, or an address in MLflow or on Hugging Face."""
+
+import pkgutil
+import re
+from pathlib import Path
+
+from stage_lab.errors import StageLabError
+from stage_lab.predictors.base import MANIFEST, Predictor
+from stage_lab.predictors.trust import opening
+
+BUNDLED = {name: Path(__file__).with_name("bundled") / name for name in ("student", "light")}
+BUNDLED_MODEL = BUNDLED["student"]
+# The configs that learn nothing, saved as they are: writers have neither Hydra nor conf/.
+UNTRAINED = {path.name: path for path in sorted(Path(__file__).with_name("untrained").glob("*/"))}
+NAMED = BUNDLED | UNTRAINED
+# By name, as a manifest names its class: only who gives such an address needs its libraries.
+FETCHERS = {
+    "[0-9a-f]{32}": "stage_lab.lab.runs.tracking:download_model",
+    "runs:/.*": "stage_lab.lab.runs.tracking:download_run_model",
+    "models:/.*": "stage_lab.lab.runs.tracking:download_registered",
+    r"(hf://|https://huggingface\.co/).+": "stage_lab.predictors.saved.hub:download_model",
+}
+
+
+def model_folder(source: str | Path) -> Path:
+    """A model or run folder of that name comes before a bundled model."""
+    given = Path(source).expanduser()
+    folder = given / "model" if (given / "model").is_dir() else given
+    if str(source) in NAMED and not (folder / MANIFEST).is_file():
+        return NAMED[str(source)]
+    if folder.is_dir():
+        return folder
+    for pattern, fetch in FETCHERS.items():
+        if re.fullmatch(pattern, str(source)):
+            return Path(pkgutil.resolve_name(fetch)(str(source)))
+    raise StageLabError(
+        f"{source}: no such model; give {', '.join(NAMED)}, a run's folder, its MLflow run id, "
+        "models:/NAME/VERSION or hf://OWNER/NAME. Any other config must be trained first"
+    )
+
+
+def load_model(source: str | Path, trust: bool = False) -> Predictor:
+    """`trust` lets a downloaded model name any installed class."""
+    folder, given = model_folder(source), Path(source).expanduser()
+    # A run's folder is handed on as a whole, unless it is where the user works.
+    is_run = folder == given / "model" and not Path.cwd().is_relative_to(given.resolve())
+    with opening(given if is_run else folder, trust):
+        return Predictor.load(folder)

@@ -1,5 +1,0 @@
-"""Unlabelled simple German for a student: open collections, made-up sentences, a user's files."""
-
-from stage_lab.unlabelled.selection import draw, load
-
-__all__ = ["draw", "load"]

@@ -1,0 +1,144 @@
+"""The table and the figures for a paper."""
+
+import csv
+import re
+from pathlib import Path
+
+import pytest
+from comparisons import PROBES, cli, write
+
+from stage_lab.corpus.task_csv import write_predictions
+from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.lab.comparison import curves, kinds
+from stage_lab.lab.comparison.leaderboard import compare
+from stage_lab.lab.comparison.slices import slices
+from stage_lab.types import Annotation, Example, Sentence
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_one_table_holds_the_chosen_rows_and_columns(results, many_topics):
+    files = results.glob("*/dev.csv")
+    chosen = [*files, "--gold", many_topics, "--models", "random, oracle", "--metrics", "mae,chrF"]
+    latex = cli(*chosen, "--format", "latex", "--label", "tab:main")
+    assert latex.count(r"\begin{tabular}") == 1 and r"\label{tab:main}" in latex
+    header, first, second = (line for line in latex.splitlines() if line.endswith(r"\\"))
+    assert header == r"Model & MAE $\downarrow$ & chrF $\uparrow$ \\"
+    assert second == r"oracle & \textbf{0.000} & \textbf{1.000} \\"
+    [random] = [m for m in compare([str(results)])[0].models if m.name == "random"]
+    mean, sd = random.scores["mae"], random.spread("mae")
+    assert first.startswith(rf"random & {mean:.3f}{{\scriptsize$\pm${sd:.3f}}}\textsuperscript")
+    markdown = cli(*chosen, "--format", "markdown")
+    assert f"| random | {mean:.3f} ± {sd:.3f}† |" in markdown
+    assert "| oracle | **0.000** | **1.000** |" in markdown and 'id="tab:results"' in markdown
+
+
+def test_a_baseline_is_printed_only_if_asked_for(results):
+    assert "halves" not in cli(results, "--format", "latex")
+    assert "\nhalves &" in cli(results, "--format", "latex", "--models", "oracle,halves")
+
+
+@pytest.mark.parametrize(
+    ("options", "marks"), [([], ["", "", "†"]), (["--against", "far"], ["‡", "‡", ""])]
+)
+def test_the_marks_follow_the_test_in_each_column(close_race, options, marks):
+    table = cli(*close_race, *options, "--format", "markdown")
+    rows = re.findall(r"\| (\w+) \| [*\d.]+([†‡]?) \| [*\d.]+([†‡]?) \|", table)
+    assert rows == list(zip(["leader", "close", "far"], marks, marks, strict=True))
+
+
+def test_added_baselines_change_no_other_p(results):
+    [board] = compare([str(results)], protocol="dev")
+    tested = board.given[1].difference
+    assert len(board.models) == 4 and tested.p_holm == tested.p
+
+
+@pytest.mark.parametrize(
+    ("phrase", "constructions"),
+    [
+        ("Der Mann, der dort wohnt, lacht.", ["relative clause"]),
+        ("Anna lacht, weil Ali singt.", ["other clause"]),
+        ("Wir kaufen Mehl, Zucker und Milch.", ["list"]),
+        ("Berlin, die Hauptstadt, ist groß.", ["apposition"]),
+        ("Anna kauft am Montag mit ihrem Bruder einen Schal.", ["stacked phrases"]),
+        ("Anna kauft einen roten Schal.", ["adjective"]),
+        ("Anna wohnt in Köln.", ["one phrase"]),
+        ("Anna lacht.", ["none of these"]),
+    ],
+)
+def test_constructions_come_from_the_parse(phrase, constructions):
+    [found] = kinds.kinds_of([Example(Sentence.from_phrase("1", phrase), Annotation(5))])
+    assert found[0] == "4+ statements" and found[2:] == constructions
+
+
+def test_without_a_parser_the_other_kinds_remain(monkeypatch, caplog):
+    def parse(*given):
+        raise Unavailable("no pipeline")
+
+    monkeypatch.setattr(kinds, "parse", parse)
+    example = Example(Sentence.from_phrase("1", "Rund-funk und Hunde (2 Stück)"), Annotation(2))
+    assert kinds.kinds_of([example]) == [["2 statements", "1–5 words"]]
+    assert "leaving out the constructions: no pipeline" in caplog.text
+
+
+def test_slices_part_overcounts_from_undercounts(sample, many_topics):
+    write(Path("twos.csv"), sample["test"], [Annotation(2)] * len(sample["test"]))
+    [board] = compare(["twos.csv"], gold=many_topics)
+    found = {row.kind: row for row in slices(board, board.given)}
+    assert found["1 statement"][-5:] == (1, 1, 1, 1, 0)
+    assert (found["3 statements"].mae, *found["3 statements"][-2:]) == (1, 0, 1)
+    short = found["6–9 words"]
+    assert short.low < short.mae < short.high
+    [few_topics] = compare(["twos.csv"])
+    assert {row.low for row in slices(few_topics, few_topics.given)} == {None}
+    assert sum(r.sentences for r in found.values() if r.by == "length") == len(board.examples)
+
+
+@pytest.mark.slow
+def test_each_figure_comes_with_its_data(sample):
+    test = sample["test"]
+    for share, count in {0.5: 2, 1.0: 1}.items():
+        answers = [(e.sentence.id, Annotation(count, None, (), (0.75, 0.25))) for e in test]
+        for seed in (0, 1):
+            path = Path(f"results/m$-share{share}-seed{seed}/dev.csv")
+            write_predictions(path, answers, explain=True)
+    Path("results/m$-share0.5-seed0/probes.csv").write_text(PROBES)
+    Path("results/bench.jsonl").write_text(
+        '{"model": "m$-share0.5", "one_at_a_time": false, "per_second": 10}'
+    )
+    cli("results", "--figures", "figures", "--sentences", "answers.csv")
+
+    names = ["ranking", "slices", "calibration", "learning-curve", "speed"]
+    names = ["probe-results", *(f"dev-{name}" for name in names)]
+    expected = {f"{name}.{suffix}" for name in names for suffix in ("pdf", "svg", "csv")}
+    assert {path.name for path in Path("figures").iterdir()} == expected
+    assert ">m$<" in Path("figures/dev-learning-curve.svg").read_text("utf-8")
+
+    def rows(path):
+        return list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines()))
+
+    half, whole = (float(row["sentences"]) for row in rows("figures/dev-learning-curve.csv"))
+    assert 0 < half < whole == len(sample["train"])
+    several = sum(e.annotation.count > 1 for e in test) / len(test)
+    error = float(rows("figures/dev-calibration.csv")[0]["calibration_error"])
+    assert error == pytest.approx(abs(several - 0.25), abs=1e-6)
+    assert "list" in {row["constructions"] for row in rows("answers.csv")}
+
+    Path("figures/dev-slices.svg").write_text("edited")
+    with pytest.raises(StageLabError, match="--force"):
+        cli("results", "--figures", "figures")
+
+
+def test_a_model_without_probabilities_or_shares_gives_no_curve(results):
+    board = compare([str(results)])[0]
+    assert curves.calibration(board) == curves.learning_curve(board) == []
+
+
+@pytest.mark.parametrize(("cell", "error"), [("0,25", [0.25]), ("NA", [])])
+def test_probabilities_are_read_as_spreadsheets_save_them_and_block_nothing(cell, error):
+    Path("a.csv").write_text(f"sent-id;phrase;num_statements;p_multiple\n1;Ali lacht.;1;{cell}\n")
+    [board] = compare(["a.csv"], gold=Path("a.csv"))
+    assert [row.calibration_error for row in curves.calibration(board)] == error

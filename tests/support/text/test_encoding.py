@@ -1,0 +1,50 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stage_lab.errors import StageLabError
+from stage_lab.support.text.encoding import decode
+
+
+@pytest.mark.parametrize(
+    "text", ["Haus\u00admeister", "Es kostet 5\u00a0€.", "\uf0b7\tBrot", "Ã¤", "ä", "a;b\n", ""]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_reads_as_written(text, encoding, caplog):
+    assert decode(text.encode(encoding), "a.txt") == text
+    assert not caplog.records
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+def test_valid_utf8_is_never_overruled(text):
+    assert decode(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    "text", ["„Grüße“ – 5\u00a0€", "„süß“", "Fuß·gänger", "ä", "Haus\u00admeister"]
+)
+def test_windows_text(text):
+    assert decode(text.encode("cp1252"), "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    "data", [b"PK\x03\x04\0\0", "Tür".encode("cp850"), "a".encode("utf-16-le")]
+)
+def test_what_is_no_known_text_is_refused(data):
+    with pytest.raises(StageLabError, match=r"a\.csv.*UTF-8"):
+        decode(data, "a.csv")
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("text", ["Wir müssen.", "Straße", "„Ja“", "5\u00a0€", "“Hi”", "😀"])
+@pytest.mark.parametrize("stray", [b"T\xfcr", b"\x96", b"\xc3"])
+def test_one_windows_byte_in_utf8_is_refused_with_its_line(mark, text, stray):
+    with pytest.raises(StageLabError, match=r"a\.txt, line 3: .*mixed encoding"):
+        decode(f"{mark}{text}\r\n\n".encode() + stray, "a.txt")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+def test_the_checker_names_that_line(command, tmp_path, name):
+    (tmp_path / name).write_bytes("Wir müssen gehen.\n".encode() + b"Die T\xfcr ist zu.")
+    done = command("stage-lab", "check", name)
+    assert done.returncode == 2 and "line 2 is in an old or mixed encoding" in done.stderr
