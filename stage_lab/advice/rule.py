@@ -29,6 +29,8 @@ class Fault(NamedTuple):
 
     `fix` takes the place of `replaces`, or else of all from the first range to the last.
     `level` and `message` are for a case that differs from the rule's usual one.
+    A fix is a suggestion, which a person accepts, unless it is `sure`: then it cannot change the
+    meaning or the grammar, and `--fix` applies it.
     """
 
     ranges: tuple[Range, ...]
@@ -36,6 +38,7 @@ class Fault(NamedTuple):
     replaces: Range | None = None
     level: Level | None = None
     message: Message | None = None
+    sure: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -73,9 +76,11 @@ class Construction(Rule):
     """A way to add a statement. It is a fault only in a sentence that holds too many.
 
     One that `is_plain` counts whatever the model says. `rewrite` gives new sentences, or None.
+    They are a suggestion, unless `is_sure` holds for the sentence.
     """
 
     statements: Callable[[Parsed], Found] = lambda sentence: {}
     rewrite: Callable[[Parsed], list[str] | None] = lambda sentence: None
+    is_sure: Callable[[Parsed], bool] = lambda sentence: False
     is_plain: bool = False
     group: str | None = STATEMENTS

@@ -17,7 +17,8 @@ from stage_lab.documents.sentences.reading import Reading
 class Issue:
     """`ranges` are those of the words at fault, in the user's own text. `message` is English.
 
-    `fix` takes the place of the range `replaces`; both are None where no fix is safe.
+    `fix` takes the place of the range `replaces`; both are None where there is none. A fix that
+    is `sure` cannot change meaning or grammar. Any other is a suggestion for a person to accept.
     `marks` and `edit` are `ranges` and `replaces` again, as offsets into the finding's `text`.
 
     >>> from stage_lab import load
@@ -34,6 +35,7 @@ class Issue:
     german: SkipJsonSchema[str] = field(repr=False)
     marks: SkipJsonSchema[tuple[Range, ...]] = field(repr=False)
     edit: SkipJsonSchema[Range | None] = field(repr=False)
+    sure: bool = False
 
     @classmethod
     def of(cls, rule: Rule, fault: Fault, reading: Reading) -> "Issue":
@@ -44,7 +46,8 @@ class Issue:
             fix, edit = fault.fix, (start, end)
             replaces = extent(reading.in_source([edit]))
         level, ranges = fault.level or rule.level, reading.in_source(marks)
-        return cls(rule.id, level, ranges, message.en, fix, replaces, message.de, marks, edit)
+        sure = fault.sure and fix is not None
+        return cls(rule.id, level, ranges, message.en, fix, replaces, message.de, marks, edit, sure)
 
     def explain(self, language: str) -> str:
         """The message in "en" or "de"."""
