@@ -1,6 +1,5 @@
 """Which rows train a model and which rows score it."""
 
-import functools
 import logging
 import random
 from collections import Counter
@@ -9,8 +8,8 @@ from dataclasses import dataclass
 
 from stage_lab.corpus.datasets import EXTRA, Dataset
 from stage_lab.errors import StageLabError
-from stage_lab.support.text.words import PlainText, letters
-from stage_lab.types import Example, Sentence
+from stage_lab.support.text.words import letters
+from stage_lab.types import Example
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +62,7 @@ class Protocol:
 
 
 def _unseen(extra: Sequence[Example], scored: Sequence[Example]) -> list[Example]:
-    """Stricter than `without`, since a sentence that was typed again may differ in its marks."""
+    """By their letters alone, since their ids are not the corpus's."""
     if not extra:
         return []
     seen = {letters(example.sentence.phrase) for example in scored}
@@ -76,19 +75,13 @@ def _unseen(extra: Sequence[Example], scored: Sequence[Example]) -> list[Example
 def without(examples: Sequence[Example], held_out: Sequence[Example]) -> list[Example]:
     """Drop the held-out sentences, their repeats under other ids and their augmented copies."""
     ids = {example.sentence.id for example in held_out}
-    texts = {_plain(example.sentence.phrase) for example in held_out}
+    texts = {letters(example.sentence.phrase) for example in held_out}
     return [
         example
         for example in examples
         if ids.isdisjoint((example.source_id or example.sentence.id, *example.other_parents))
-        and _plain(example.sentence.phrase) not in texts
+        and letters(example.sentence.phrase) not in texts
     ]
-
-
-@functools.lru_cache(maxsize=2**15)
-def _plain(phrase: str) -> str:
-    """Cached, as every fold and every trial of a search compares the same rows."""
-    return PlainText.of(Sentence("", tuple(phrase.split(" ")))).text
 
 
 def split_by_topic(examples: Sequence[Example], n_parts: int) -> list[list[Example]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stage_lab.files import read_json, write_json
 from stage_lab.support.cache import fingerprint
-from stage_lab.support.text.words import PlainText
+from stage_lab.support.text.words import PlainText, letters
 from stage_lab.types import Example, Sentence
 
 _FILE = "trained_on.json"
@@ -21,7 +21,13 @@ def hashes(examples: Iterable[Example]) -> set[str]:
 @functools.lru_cache(maxsize=2**15)
 def _hash(phrase: str) -> str:
     """Cached, as every fold and every trial of a search trains on the same rows."""
-    return fingerprint(PlainText.of(Sentence("", tuple(phrase.split(" ")))).text)[:12]
+    return fingerprint(letters(phrase))[:12]
+
+
+def holds(record: set[str], sentence: Sentence) -> bool:
+    """Older models hashed a sentence with its capitals and marks, and so know only that form."""
+    as_written = fingerprint(PlainText.of(sentence).text)[:12]
+    return _hash(sentence.phrase) in record or as_written in record
 
 
 def read(model: Path) -> set[str]:

@@ -58,7 +58,7 @@ def is_proven_unseen(
 ) -> bool:
     """Refuses a model that learned from a scored row, and if `strict` one that may have."""
     seen = training_record.read(folder)
-    if leaked := [example for example in scored if training_record.hashes([example]) <= seen]:
+    if leaked := [example for example in scored if training_record.holds(seen, example.sentence)]:
         raise StageLabError(
             f"{source} was trained on {len(leaked)} of the sentences to be scored "
             f"(first: id {leaked[0].sentence.id}); {remedy}"

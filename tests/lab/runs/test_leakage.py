@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 import pytest
 
 from stage_lab.corpus import datasets
-from stage_lab.corpus.protocols import Fold
+from stage_lab.corpus.protocols import Fold, without
 from stage_lab.errors import StageLabError
 from stage_lab.lab.runs.leakage import resolve_saved_models
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.baselines import Halves
 from stage_lab.predictors.ensemble import Ensemble
+from stage_lab.types import Sentence
 
 
 @dataclass
@@ -46,6 +47,32 @@ def test_a_model_inherits_the_rows_of_its_members_and_forgets_an_earlier_fit(sam
     assert guard(tmp_path / "both", sample["eval"]) == []
     with pytest.raises(StageLabError, match="was trained on"):
         guard(tmp_path / "both", sample["test"])
+
+
+def retyped(examples):
+    phrases = (e.sentence.phrase.rstrip(".").lower() for e in examples)
+    return [
+        replace(example, sentence=Sentence.from_phrase(f"new{number}", phrase))
+        for number, (example, phrase) in enumerate(zip(examples, phrases, strict=True))
+    ]
+
+
+def test_other_marks_and_capitals_hide_no_training_row(sample, tmp_path):
+    Halves().fit(sample["train"]).save(tmp_path / "model")
+    with pytest.raises(StageLabError, match="was trained on 20 of"):
+        guard(tmp_path / "model", retyped(sample["train"][:20]))
+    # A protocol leaves the same rows out, so that a model can be scored on its own split.
+    assert without(sample["train"][:20], retyped(sample["train"][:20])) == []
+
+
+def test_a_record_of_an_earlier_release_still_protects(sample, tmp_path):
+    row = replace(sample["train"][0], sentence=Sentence.from_phrase("1", "Der Fahr-stuhl kommt."))
+    Halves().save(old := tmp_path / "old")
+    (old / "trained_on.json").write_text('["84daded8aa97"]')
+    Ensemble([str(old)]).fit(sample["train"]).save(built_on_it := tmp_path / "new")
+    for model in (old, built_on_it):
+        with pytest.raises(StageLabError, match="was trained on 1 of"):
+            guard(model, [row])
 
 
 def test_a_model_without_a_record_is_warned_of(sample, tmp_path, caplog):

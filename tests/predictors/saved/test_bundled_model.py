@@ -69,7 +69,8 @@ def test_it_gives_the_recorded_predictions(name, shared):
 def test_it_has_learned_no_split_that_is_scored(name, shared):
     splits, seen = datasets.stage().splits, training_record.read(BUNDLED[name])
     assert training_record.UNKNOWN not in seen and seen & training_record.hashes(splits["train"])
-    assert not seen & training_record.hashes([*splits["test"], *splits["eval"]])
+    scored = [*splits["test"], *splits["eval"]]
+    assert not any(training_record.holds(seen, example.sentence) for example in scored)
 
 
 def test_the_student_adds_up_as_recorded():
