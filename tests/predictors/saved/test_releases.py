@@ -25,13 +25,14 @@ FIRST_MODELS = [
 MODELS = {
     "f4257ae": FIRST_MODELS,
     "9753bb1": [*FIRST_MODELS, "length", "syntax", "best", "student"],
+    "000d900": [*FIRST_MODELS, "length", "syntax", "best", "student", "sum"],
 }
 PREDICTORS = [
     *(f"baselines.{name}" for name in ("Majority", "RandomSplit", "Halves", "ConjunctionSplit")),
     *("bert_pos.BertPos", "bert_pos_spans.BertPosSpans", "head_tagger.HeadTagger", "joint.Joint"),
     *("ensemble.Ensemble", "feature_classifier.FeatureClassifier", "rule_parser.RuleParser"),
     *("light.predictor.Light", "llm.PromptedLLM", "length.LengthTable", "syntax.Syntax"),
-    "student.predictor.Student",
+    *("student.predictor.Student", "summed.Sum"),
 ]
 PUBLIC = [
     *("load", "errors.StageLabError", "monitor.Monitor", "monitor.SILENT"),

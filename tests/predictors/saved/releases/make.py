@@ -1,16 +1,15 @@
 """Make COMMIT.tar.xz: what a release saves, with the answers that it gives.
 
     git worktree add ../release COMMIT
-    PYTHONPATH=../release python tests/predictors/saved/releases/make.py
+    PYTHONPATH=../release python ../release/tests/predictors/saved/releases/make.py
 
-The models are tiny and trained on the bundled sample, so their answers mean nothing. Never make
-an archive again to get a test to pass: users cannot make theirs again either.
+Then move the archive here. The models are tiny and trained on the bundled sample, so their answers
+mean nothing. Never make an archive again to get a test to pass: users cannot make theirs again.
 """
 
 import dataclasses
 import os
 import re
-import shutil
 import sqlite3
 import string
 import subprocess
@@ -60,8 +59,10 @@ MODELS = {
     "best": f"{NEURAL} model.light_share=0 +model.syntax.width=4 model.syntax.networks=1",
     "student": (
         f"{ENCODER} model.teacher=models/joint model.unlabelled=[everyday] model.width=8 "
-        "model.short_sentences=50 model.long_sentences=5 model.training.epochs=2"
+        "model.short_sentences=50 model.long_sentences=5 model.training.epochs=2 "
+        f"model.composed_rows=40 {PARSER}"
     ),
+    "sum": f"{PARSER} model.width=4 model.epochs=2 model.partner=models/joint",
     "llm": "model.chat_model=chat model.shots=2",
     "ensemble": "model.members=[models/joint,models/light,models/rules]",
 }
@@ -99,7 +100,6 @@ def save_run():
     settings = "model=rf_dep model.params.n_estimators=3 data=sample hydra.run.dir=run"
     subprocess.run([sys.executable, "-m", "stage_lab", *settings.split()], check=True)
     # Take out what names this machine. MLflow stores the absolute path of a run's files.
-    shutil.rmtree("run/.hydra")
     for file in [*Path().rglob("requirements.txt"), *Path().rglob("conda.yaml")]:
         file.write_text(re.sub(r'stage_lab @ [^"\n]+', "stage_lab", file.read_text()))
     with closing(sqlite3.connect("mlflow.db", isolation_level=None)) as store:
