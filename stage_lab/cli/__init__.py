@@ -1,6 +1,6 @@
 """The `stage-lab` command. Each subcommand imports what it needs, so that --help is quick."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,15 +12,18 @@ app = typer.Typer(
     help="Statement segmentation in German Easy Language. To train: python -m stage_lab --help",
     no_args_is_help=True,
     add_completion=False,
-    pretty_exceptions_enable=False,
 )
-app.add_typer(writers.app)
-app.add_typer(models.app)
-app.add_typer(compare.app)
-app.add_typer(probe.app)
-app.add_typer(researchers.app)
-app.add_typer(annotate.app, name="annotate")
-app.add_typer(runs.app)
+AUDIENCES = {
+    "For researchers": (compare, runs, probe, researchers),
+    "For users of a saved model": (models,),
+    "For writers of Easy Language": (writers,),
+}
+for audience, modules in AUDIENCES.items():
+    for module in modules:
+        for command in module.app.registered_commands:
+            command.rich_help_panel = audience
+        app.add_typer(module.app)
+app.add_typer(annotate.app, name="annotate", rich_help_panel="For researchers")
 
 
 @app.callback(invoke_without_command=True)
@@ -32,6 +35,16 @@ def options(
         raise typer.Exit
 
 
+def _without_types_of_flags(command: Any) -> Any:
+    """typer would print <bool> after each, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for subcommand in getattr(command, "commands", {}).values():
+        _without_types_of_flags(subcommand)
+    return command
+
+
 def main() -> None:
     with one_line_errors():
-        app()
+        _without_types_of_flags(typer.main.get_command(app))()

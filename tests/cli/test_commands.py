@@ -41,3 +41,16 @@ def test_scoring_loads_no_heavy_library():
     result = subprocess.run([*line, "score", TEST_FILE, TEST_FILE], capture_output=True, text=True)
     imported = {row.split("|")[-1].strip() for row in result.stderr.splitlines()}
     assert "sacrebleu" in imported and not {"torch", "spacy", "mlflow"} & imported
+
+
+def test_the_help_groups_the_commands_by_audience(command):
+    shown = command("stage-lab", "--help").stdout
+    marks = ["For researchers", " compare ", " annotate ", "saved model ─", " predict "]
+    places = [shown.index(mark) for mark in [*marks, "For writers", " check "]]
+    assert places == sorted(places) and "Commands" not in shown
+
+
+@pytest.mark.parametrize("words", [[], ["check"], ["stats"], ["annotate", "pick"]])
+def test_a_flag_shows_no_type(command, words):
+    shown = command("stage-lab", *words, "--help").stdout
+    assert "--help" in shown and "bool" not in shown
