@@ -1,5 +1,5 @@
 # For `language: python`, pre-commit installs the top of this repository, which is the whole lab.
-# So this hook runs the installed stage-lab. docs/writers.md has one that installs it.
+# So this hook runs the installed stage-lab. docs/checker.md has one that installs it.
 - id: stage-lab
   name: Easy Language
   description: Shows where a German text breaks the rules of Easy Language.

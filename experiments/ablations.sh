@@ -4,7 +4,7 @@
 set -e
 OUT=${OUT:-outputs/ablations}
 KEEP=model.training.keep_checkpoint=true
-# The rows named best leave its syntax networks out.
+# gbert-light is best without its syntax networks.
 BEST="model=best model.light_share=0.5 model.syntax_share=0"
 EAGER="model.light_share=0.3 model.decoder.multiple_threshold=0.3"
 
@@ -19,15 +19,15 @@ run joint model=joint $KEEP "$@"
 run joint-median model=joint $KEEP model.temperature=1 model.decoder.multiple_threshold=0.5 "$@"
 run joint-disjoint model=joint $KEEP model.decoder.overlap_threshold=1 "$@"
 run joint-with-light model=joint $KEEP model.light_share=0.3 "$@"
-run best $BEST $KEEP "$@"
-run best-without-light $BEST $KEEP model.light_share=0 "$@"
-run best-cautious $BEST $KEEP model.decoder.multiple_threshold=0.6 "$@"
-run best-eager $BEST $KEEP $EAGER "$@"
+run gbert-light $BEST $KEEP "$@"
+run gbert-alone $BEST $KEEP model.light_share=0 "$@"
+run gbert-light-cautious $BEST $KEEP model.decoder.multiple_threshold=0.6 "$@"
+run gbert-light-eager $BEST $KEEP $EAGER "$@"
 run light model=light "$@"
 run light-disjoint model=light model.decoder.overlap_threshold=1 "$@"
 run light-round-trips model=light augment=round_trip "$@"
 run ensemble model=ensemble model.decoder.multiple_threshold=0.4 \
-    "model.members=['$OUT/joint/model','$OUT/best/model']" "$@"
+    "model.members=['$OUT/joint/model','$OUT/gbert-light/model']" "$@"
 
 corpus=stage protocol=dev record=
 for override; do
@@ -37,7 +37,7 @@ for override; do
     record=*) record=${override#*=} ;;
     esac
 done
-for model in joint best; do
+for model in joint gbert-light; do
     rm -rf "$OUT/$model-exported"
     stage-lab export "$OUT/$model" -o "$OUT/$model-exported"
     stage-lab evaluate "$OUT/$model-exported" "$protocol" --corpus "$corpus" --name "$model-int8" \
@@ -45,6 +45,6 @@ for model in joint best; do
 done
 
 run joint-ordinal model=joint model.ordinal=true "$@"
-run best-eager-slow $BEST $EAGER model.training.learning_rate=3e-5 "$@"
+run gbert-light-eager-slow $BEST $EAGER model.training.learning_rate=3e-5 "$@"
 
 stage-lab compare --experiment ablations --against joint

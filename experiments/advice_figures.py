@@ -1,4 +1,4 @@
-"""The figures of docs/advice.md, which gives the commands.
+"""The figures of docs/checker.md, which gives the commands.
 
 `issues` and `fixes` print a random draw to be read, since no file holds their right answers.
 """

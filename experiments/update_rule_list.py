@@ -10,7 +10,7 @@ HEAD = """# The checker's rules
 `python experiments/update_rule_list.py` makes this page from the rules' own files. `stage-lab
 rules ID` shows more examples of one rule, and what it leaves alone. The level is a rule's usual
 one; a milder case can be a `note`. The id `statements` stands for all rules of that group.
-[Levels and settings](advice.md) explains how to choose rules.
+[Levels and settings](checker.md#levels) explains how to choose rules.
 
 | Id | Group | Level | Message | Before | After |
 |---|---|---|---|---|---|

@@ -79,11 +79,13 @@ class Frames(_Strict):
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"]))
-            raise StageLabError(f"{path}: {place}: {first['msg']}; see docs/probes.md") from error
+            raise StageLabError(
+                f"{path}: {place}: {first['msg']}; see docs/measuring.md"
+            ) from error
         except RecursionError as error:
-            raise StageLabError(f"{path}: a field holds itself; see docs/probes.md") from error
+            raise StageLabError(f"{path}: a field holds itself; see docs/measuring.md") from error
         except ValueError as error:
-            raise StageLabError(f"{path}: {error}; see docs/probes.md") from error
+            raise StageLabError(f"{path}: {error}; see docs/measuring.md") from error
         return frames
 
     def cases(self, seed: int = 0, each: int = CASES) -> Iterator[Case]:

@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.slow
 def test_the_guide_adds_a_predictor_from_outside(process, tmp_path):
     """In a real process, since Python finds the predictor's module by the working folder."""
-    guide = (ROOT / "docs/adding-a-predictor.md").read_text()
+    guide = (ROOT / "docs/api.md").read_text()
     save_files_of(guide, tmp_path)
     arguments = shlex.split(re.search(r"```sh\npython -m stage_lab (.+)", guide)[1])
     result = process("train", *arguments)
@@ -25,10 +25,25 @@ def test_the_guide_adds_a_predictor_from_outside(process, tmp_path):
     assert (tmp_path / "new.csv").read_text().splitlines()[1:] == ["1,1,", "2,2,"]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
+
+
+def test_the_pages_that_code_and_settings_name_exist():
+    folders = ("stage_lab", "conf", "experiments", "notebooks")
+    kinds = (".py", ".yaml", ".toml", ".md", ".sh", ".ipynb")
+    files = [f for folder in folders for f in (ROOT / folder).rglob("*") if f.suffix in kinds]
+    named = {page for f in files for page in re.findall(r"docs/[\w-]+\.md", f.read_text("utf-8"))}
+    assert named and [page for page in named if not (ROOT / page).exists()] == []
 
 
 @pytest.mark.parametrize("name", sorted(p.stem for p in (CONFIG_FOLDER / "experiment").iterdir()))

@@ -1,4 +1,4 @@
-# See docs/sweeps.md.
+# See docs/runs.md.
 _target_: hydra_plugins.StageLabSweeper
 # Ranks the jobs, and steers a search.
 metric: mae

@@ -1,4 +1,4 @@
-# What the feature models share; see docs/features.md.
+# What the feature models share; see docs/papers.md.
 _target_: stage_lab.predictors.feature_classifier.FeatureClassifier
 # The model builds what a _target_ names below, and keeps those settings as plain values.
 _recursive_: false
@@ -17,7 +17,7 @@ top_per_group: null
 top_overall: null
 # Log the rankings even without a selection.
 importances: false
-# See docs/backends.md. null takes the variable STAGE_LAB_<SETTING>, or else the default model.
+# See docs/papers.md. null takes the variable STAGE_LAB_<SETTING>, or else the default model.
 backends:
   published: true
   constituency: null

@@ -1,4 +1,4 @@
-"""One client cannot stall the rest. These tests count work; experiments/bench_turns.py times it."""
+"""One client cannot stall the rest. These tests count work, and not time."""
 
 import json
 import logging
