@@ -1,5 +1,6 @@
 """Machine translation, online or by a local model. Each result is cached as it arrives."""
 
+import re
 import time
 import warnings
 from abc import ABC, abstractmethod
@@ -18,6 +19,12 @@ from stage_lab.types import Sentence
 GOOGLE_CODES = {"zh": "zh-CN"}
 MAX_FAILURES_IN_A_ROW = 5
 MAX_PIECES = 512
+# Google sends its error page with status 200, in the place of the translation.
+_ERROR_PAGE = re.compile(r"Error \d{3} \(.*\)!!1")
+_REMEDY = (
+    "run again later, which resumes where this run stopped, or translate on this machine: "
+    "augment/translator=local for round trips, and for AMR no translator=google"
+)
 
 
 class Translator(ABC):
@@ -37,7 +44,9 @@ class Translator(ABC):
 
 
 def _usable(translation: str | None) -> str | None:
-    return " ".join(translation.split()) if translation and is_word(translation) else None
+    if not translation or not is_word(translation) or _ERROR_PAGE.match(translation):
+        return None
+    return " ".join(translation.split())
 
 
 @dataclass
@@ -50,19 +59,22 @@ class GoogleTranslator(Translator):
 
     def _translate(self, texts: list[str], source: str, target: str) -> list[str | None]:
         failures = 0
+        # What the releases cached may be an error page, so only the rest is taken over.
+        unchecked = ResultCache("translation", fingerprint("google", source, target))
 
         def compute(batch: list[str]) -> list[str | None]:
             nonlocal failures
-            translation = self._with_retries(batch[0], source, target)
+            [text] = batch
+            translation = _usable(unchecked.get(text)) or self._with_retries(text, source, target)
             failures = 0 if translation else failures + 1
             if failures == MAX_FAILURES_IN_A_ROW:
                 raise Unavailable(
                     f"Google Translate failed for {failures} sentences in a row; check the "
-                    "connection and run again, which resumes where this run stopped"
+                    f"connection, and {_REMEDY}"
                 )
             return [translation]
 
-        cache = ResultCache("translation", fingerprint("google", source, target))
+        cache = ResultCache("translation", fingerprint("google", source, target, "checked"))
         return cache.map(texts, compute, batch_size=1)
 
     def _with_retries(self, text: str, source: str, target: str) -> str | None:
@@ -82,7 +94,7 @@ class GoogleTranslator(Translator):
             stop=tenacity.stop_after_attempt(1 + self.retries),
             wait=tenacity.wait_exponential(2 * self.pause_seconds, max=60),
             retry=tenacity.retry_if_exception_type(Exception) | tenacity.retry_if_not_result(bool),
-            retry_error_callback=lambda _: None,
+            retry_error_callback=_give_up,
         )
         time.sleep(self.pause_seconds)
         return retrying(self._request, client, text)
@@ -91,6 +103,14 @@ class GoogleTranslator(Translator):
         # deep-translator takes no timeout, so a request that hangs is left behind in its thread.
         with ThreadPool(1) as pool:
             return _usable(pool.apply_async(client.translate, [text]).get(self.timeout_seconds))
+
+
+def _give_up(attempts: Any) -> None:
+    """A 429 that outlasts the retries would meet every further sentence too."""
+    from deep_translator.exceptions import TooManyRequests
+
+    if isinstance(attempts.outcome.exception(), TooManyRequests):
+        raise Unavailable(f"Google Translate answers 429, too many requests; {_REMEDY}")
 
 
 @dataclass

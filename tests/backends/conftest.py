@@ -6,6 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from deep_translator.constants import BASE_URLS
 
+ERROR_PAGE = "Error 500 (Server Error)!!1500.That’s an error."
+
 
 class TranslationPage(BaseHTTPRequestHandler):
     """Answers with the text and its target language, after the faults planned for that request."""
@@ -19,6 +21,7 @@ class TranslationPage(BaseHTTPRequestHandler):
             server.closing.wait()
             return
         pages = {"junk": "<html>Are you a robot?", "empty": '<div class="result-container"></div>'}
+        pages["error page"] = f'<div class="result-container">{ERROR_PAGE}</div>'
         if fault is None:
             server.answered[text, target] += 1
         self.send_response(fault if isinstance(fault, int) else 200)

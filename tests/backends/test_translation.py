@@ -8,9 +8,10 @@ import pytest
 
 from stage_lab.backends.translation import GoogleTranslator
 from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.support.cache import ResultCache, fingerprint
 
 
-@pytest.mark.parametrize("fault", [429, 500, "hang", "junk", "empty"])
+@pytest.mark.parametrize("fault", [500, "hang", "junk", "empty", "error page"])
 def test_a_fault_is_retried_within_bounds_and_never_stored(fault, server):
     google = GoogleTranslator(
         timeout_seconds=0.5 if fault == "hang" else 10, pause_seconds=0, retries=1
@@ -36,6 +37,23 @@ def test_a_dead_service_stops_the_run_early(server):
     with pytest.raises(Unavailable, match="5 sentences in a row"):
         google.translate([f"Satz {i}" for i in range(50)], "de", "fi")
     assert server.asked.total() == 5
+
+
+def test_too_many_requests_name_the_local_translator(server):
+    server.plan = lambda text, attempt: 429
+    with pytest.raises(Unavailable, match=r"429.*augment/translator=local"):
+        GoogleTranslator(pause_seconds=0, retries=1).translate(["Eins", "Zwei"], "de", "fi")
+    assert server.asked.total() == 2
+
+
+def test_an_error_page_that_a_release_cached_is_dropped_and_the_rest_kept(server):
+    earlier = ResultCache("translation", fingerprint("google", "de", "fi"))
+    earlier.put("Eins", "yksi")
+    earlier.put("Zwei", "Error 502 (Server Error)!!1502.That’s an error.")
+    google = GoogleTranslator(pause_seconds=0)
+    for _ in range(2):
+        assert google.translate(["Eins", "Zwei"], "de", "fi") == ["yksi", "Zwei fi"]
+    assert server.asked == {("Zwei", "fi"): 1}
 
 
 def test_an_unknown_language_is_named(server):
