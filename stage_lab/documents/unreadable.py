@@ -15,6 +15,10 @@ REASONS = {
         "de": "Zeile {line} hat eine alte oder gemischte Kodierung. Schreiben Sie dort die "
         "Umlaute und Sonderzeichen neu, und speichern Sie die Datei als UTF-8.",
     },
+    "mac_or_dos": {
+        "en": "in an old Mac or DOS encoding; save it in UTF-8",
+        "de": "Die Datei hat eine alte Mac- oder DOS-Kodierung. Speichern Sie die Datei als UTF-8.",
+    },
     "other_office": {
         "en": "an old, password-protected or other office format; "
         "save it as .docx without a password",

@@ -2,7 +2,9 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+import itertools
+import math
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +14,7 @@ from stage_lab.errors import StageLabError
 MAX_FILE_BYTES = 50 * 2**20
 BLOCK = 2**16
 _LEGACY = "windows-1252"
+_SAMPLE_LINES = 100
 
 
 class MixedEncoding(StageLabError):
@@ -21,6 +24,11 @@ class MixedEncoding(StageLabError):
             "characters of that line again, and save the file in UTF-8"
         )
         self.line = line
+
+
+class MacOrDosEncoding(StageLabError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name}: in an old Mac or DOS encoding; save it as text or CSV in UTF-8")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -85,5 +93,22 @@ def encoding_of(file: BinaryIO, name: str, legacy: str = _LEGACY) -> str:
     # What ftfy would mend is UTF-8 read as `legacy`. It misses some, so the file is refused.
     with suppress(UnicodeDecodeError):
         if not marked and all(fix_encoding(block) == block for block in blocks(legacy)):
+            if legacy == _LEGACY and _reads_better_as_mac_or_dos(blocks(legacy)):
+                raise MacOrDosEncoding(name)
             return legacy
     raise MixedEncoding(name, line)
+
+
+def _reads_better_as_mac_or_dos(blocks: Iterable[str]) -> bool:
+    """A tie goes to Windows: the library's own order would break it by chance in a short text."""
+    from charset_normalizer import from_bytes
+
+    # Only these lines differ. The library takes a soft hyphen for a sign of the wrong encoding.
+    lines = (line for block in blocks for line in block.splitlines() if not line.isascii())
+    sample = "\n".join(itertools.islice(lines, _SAMPLE_LINES)).replace("\xad", "").encode(_LEGACY)
+
+    def oddness(encoding: str) -> float:
+        matches = from_bytes(sample, cp_isolation=[encoding], threshold=math.inf)
+        return min((match.chaos for match in matches), default=math.inf)
+
+    return min(oddness("mac_roman"), oddness("cp850")) < oddness("cp1252")

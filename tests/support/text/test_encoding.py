@@ -48,3 +48,34 @@ def test_the_checker_names_that_line(command, tmp_path, name):
     (tmp_path / name).write_bytes("Wir müssen gehen.\n".encode() + b"Die T\xfcr ist zu.")
     done = command("stage-lab", "check", name)
     assert done.returncode == 2 and "line 2 is in an old or mixed encoding" in done.stderr
+
+
+LETTER = "Die Prüfung ist am Montag.\nSie müssen früh da sein.\nWir wünschen schöne Tage.\n"
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp850", "cp437"])
+@pytest.mark.parametrize(
+    "text",
+    ["Die Prüfung ist schwer.", LETTER, "Ja.\n" * 40000 + LETTER],
+    ids=["one word", "letter", "far down"],
+)
+def test_mac_and_dos_text_is_refused(text, encoding):
+    with pytest.raises(StageLabError, match=r"a\.txt.* old .*UTF-8"):
+        decode(text.encode(encoding), "a.txt")
+
+
+def test_each_sentence_of_the_sample_reads_from_windows(sample):
+    phrases = [row.sentence.phrase for rows in sample.values() for row in rows]
+    for text in [*phrases, "\r\n".join(phrases)]:
+        assert decode(text.encode("cp1252"), "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["check a.txt", "check a.md", "check a.html", "predict a.csv -o b.csv", "stats --lines a.txt"],
+)
+def test_every_command_names_the_mac_encoding(command, tmp_path, line):
+    for name in ("a.txt", "a.md", "a.html", "a.csv"):
+        (tmp_path / name).write_bytes(LETTER.replace("\n", "\r").encode("mac_roman"))
+    done = command("stage-lab", *line.split())
+    assert done.returncode == 2 and "Mac or DOS encoding" in done.stderr
