@@ -24,7 +24,7 @@ class BeneparParser:
 
     def analyse(self, sentences: Sequence[Sentence]) -> list[str]:
         self.check()
-        return _run(self._folder(), [PlainText.of(sentence).text for sentence in sentences])
+        return _run(self._folder(), [_readable(PlainText.of(s).text) for s in sentences])
 
     def _folder(self) -> str:
         if Path(self.model).is_dir():
@@ -40,6 +40,12 @@ class BeneparParser:
                 f"the model {self.model} is not on this machine; "
                 f"run: python -c \"import benepar; benepar.download('{self.model}')\""
             ) from error
+
+
+def _readable(text: str) -> str:
+    """XLM-R has no piece for some characters, and benepar fails on a word that has none."""
+    kept = (letter for letter in text if letter.isprintable() and letter not in "\ufffd\u2581")
+    return " ".join("".join(kept).split())
 
 
 def _load(folder: str) -> tuple[Any, Any]:

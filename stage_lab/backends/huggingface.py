@@ -8,6 +8,7 @@ from typing import Any
 
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.support.cache import ResultCache
+from stage_lab.support.terminal import quiet_libraries
 
 
 def model_version(name: str) -> str:
@@ -46,6 +47,7 @@ def one_line_hub_errors(failure: str, remedy: str) -> Iterator[None]:
 
 def loading(name: str) -> AbstractContextManager[None]:
     """Wrap `from_pretrained` calls, so that a missing model is one line and loading is quiet."""
+    quiet_libraries()
     import transformers
 
     transformers.logging.disable_progress_bar()

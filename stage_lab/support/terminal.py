@@ -1,5 +1,6 @@
 """What the user sees while a command runs: notices, progress bars and one-line errors."""
 
+import io
 import logging
 import os
 import re
@@ -77,6 +78,8 @@ QUIET_LIBRARIES = {
     "ORT_DISABLE_TELEMETRY": "1",
     "TRANSFORMERS_VERBOSITY": "error",
     "TOKENIZERS_PARALLELISM": "false",
+    # Else a model in the old format, such as OPUS-MT, is downloaded once more in the background.
+    "DISABLE_SAFETENSORS_CONVERSION": "1",
 }
 
 
@@ -165,6 +168,9 @@ def one_line_errors() -> Iterator[None]:
 @contextmanager
 def _guarding_output() -> Iterator[None]:
     """Python would write the last of the output only on its way out, too late for a message."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows would give a file or pipe an encoding that lacks characters. So do some terminals.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     stream: Any = _QuotingStream(sys.stdout) if sys.stdout and sys.stdout.isatty() else sys.stdout
     with redirect_stdout(stream):
         try:

@@ -3,6 +3,7 @@
 import csv
 import importlib.util
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -149,6 +150,39 @@ def test_benepar_gives_a_forest_over_all_the_words(constituency):
     ]
     assert "TOP" not in forests[0]
     assert sum(tree_features(forests[0])[f"num_{label}"] for label in ("S", "NP", "PP")) > 0
+
+
+def test_benepar_gets_no_word_that_xlm_r_cannot_read(constituency):
+    from nltk import Tree
+
+    damaged = [Sentence.from_phrase("", p) for p in ("Ali malt \ufffd", "\ufffd", "Ali \x07 malt")]
+    forests = Backends(constituency=constituency).trees().analyse(damaged)
+    leaves = [Tree.fromstring(f"(X {forest})").leaves() for forest in forests]
+    assert leaves == [["Ali", "malt"], [], ["Ali", "malt"]]
+
+
+def test_a_translator_in_the_old_format_starts_no_download(translator, tmp_path, monkeypatch):
+    import torch
+    from safetensors.torch import load_file
+
+    cached, commit = tmp_path / "models--nobody--opus", "0" * 40
+    folder = shutil.copytree(translator, cached / "snapshots" / commit)
+    torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text(commit)
+    downloads = []
+    monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    # No request leaves the machine, while transformers believes that one could.
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("transformers.modeling_utils.is_offline_mode", lambda: False)
+    monkeypatch.setattr(
+        "transformers.modeling_utils.auto_conversion", lambda name, **_: downloads.append(name)
+    )
+    local = LocalTranslator({"de-en": "nobody/opus"})
+    assert local.translate(["Ali malt."], "de", "en") == [ENGLISH]
+    assert not downloads
 
 
 def test_amrlib_parses_the_translation(amr, translator):

@@ -54,3 +54,11 @@ def test_the_help_groups_the_commands_by_audience(command):
 def test_a_flag_shows_no_type(command, words):
     shown = command("stage-lab", *words, "--help").stdout
     assert "--help" in shown and "bool" not in shown
+
+
+@pytest.mark.slow
+def test_redirected_output_keeps_every_character_on_windows(command, process, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    redirected = process("stage-lab", "rules", "passive")
+    assert "✓" in redirected.stdout
+    assert redirected.stdout == command("stage-lab", "rules", "passive").stdout

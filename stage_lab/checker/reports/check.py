@@ -1,8 +1,6 @@
 """`stage-lab check`: many files, one report, and an exit status."""
 
-import io
 import json
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -48,8 +46,6 @@ def check_files(
     sources = [
         s for s in found if s.is_named or not destination.is_standard_output(s.name)
     ] or found
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character.
     in_terminal = output == "text" and not target
     files: list[CheckedFile] = []
 
