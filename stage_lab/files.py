@@ -6,8 +6,9 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from stage_lab.support.scratch import PREFIX, scratch_folder
 _DESCRIPTOR_FOLDERS = {Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd")}
 # safetensors and tokenizers give the number of an error only in their message.
 _ERROR_NUMBER = re.compile(r"\(os error (\d+)\)")
+last_look: ContextVar[Callable[[Path, Path], None]] = ContextVar("last_look")
+"""Sees each place and its finished draft, just before the one replaces the other."""
 
 
 @contextmanager
@@ -37,6 +40,8 @@ def atomic(target: Path) -> Iterator[Path]:
         place.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder(place.parent) as scratch:
             yield (draft := scratch / place.name)
+            if look := last_look.get(None):
+                look(place, draft)
             _copy_permissions(place, draft)
             _replace(place, draft)
 

@@ -19,6 +19,7 @@ import in_process
 import pytest
 from hydra import compose, initialize_config_dir
 from hypothesis import settings
+from sqlalchemy import make_url
 
 from stage_lab.corpus import datasets
 from stage_lab.lab.runs.config import CONFIG_FOLDER, build
@@ -67,8 +68,7 @@ def databases_from_a_copy(request, monkeypatch):
     open_client = tracking.MlflowClient
 
     def client(uri):
-        path = Path(uri.removeprefix("sqlite:///"))
-        if uri.startswith("sqlite:///") and not path.exists():
+        if uri.startswith("sqlite:///") and not Path(path := make_url(uri).database).exists():
             shutil.copy(request.getfixturevalue("empty_database"), path)
         return open_client(uri)
 

@@ -50,7 +50,8 @@ def export(
     """Copy a model with a card, ready for Hugging Face. Torch networks become int8 ONNX."""
     from stage_lab.predictors.saved.export import export_model
 
-    with guarded(Output(output, "an exported model", True), inputs=[model], force=force):
+    folder = Output(output, "an exported model", is_folder=True, is_whole=True)
+    with guarded(folder, inputs=[model], force=force):
         agreement = export_model(model, output)
     console.print(
         f"Wrote {output}. It annotates {agreement:.1%} of the sample as the original does."

@@ -85,7 +85,11 @@ class _Store:
             return action(self._open())
 
     def _open(self) -> diskcache.Cache:
-        self._database = diskcache.Cache(str(self._folder), eviction_policy="none")
+        # A write-ahead log needs shared memory, which the nodes of a cluster lack. A database
+        # that another process has open in that mode cannot leave it now.
+        has_log = (self._folder / "cache.db-wal").exists()
+        mode = {} if has_log else {"sqlite_journal_mode": "truncate", "sqlite_mmap_size": 0}
+        self._database = diskcache.Cache(str(self._folder), eviction_policy="none", **mode)
         return self._database
 
 

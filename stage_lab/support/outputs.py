@@ -2,80 +2,103 @@
 
 An output replaces only an empty file, or what a command wrote there as the same kind of output
 and nobody has changed since. To tell, the cache keeps a receipt of hashes for each output.
+In a folder that is replaced, all files stay that no command wrote.
 """
 
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stage_lab.errors import StageLabError
-from stage_lab.files import is_stream, read_json
+from stage_lab.files import is_stream, last_look, read_json
 from stage_lab.support.cache import cache_folder, fingerprint
 
 Inputs = Iterable[Path | str | None]
+_UNKNOWN = "exists, and may hold someone's work"
+_REMEDY = "give the output another name, or add --force to replace it"
 
 
 class Output(NamedTuple):
     """`kind` is a phrase for messages, such as "a report". A `path` of None is no output.
 
-    A folder with the file `known_by` may be forced even without a receipt, as after a move.
+    A folder with the file `known_by` may be forced even without a receipt, as after a move. Its
+    other files then stay, unless it `is_whole`: a model might load what an earlier one left.
     """
 
     path: Path | None
     kind: str
     is_folder: bool = False
     known_by: str = ""
+    is_whole: bool = False
 
 
-def refuse_losses(*outputs: Output, inputs: Inputs = (), force: bool = False) -> dict[Path, str]:
-    """Refuse outputs that would destroy something. Returns the kind for each resolved path.
+def refuse_losses(*outputs: Output, inputs: Inputs = (), force: bool = False) -> dict[Path, Output]:
+    """Refuse outputs that would destroy something. Returns them by their resolved paths.
 
     Not even `force` replaces an input or a user's folder.
     """
     read = [_resolved(path) for path in inputs if path]
-    kinds: dict[Path, str] = {}
-    losses = []
+    places: dict[Path, Output] = {}
     for output in outputs:
         if output.path is None or is_stream(output.path):
             continue
         place = _resolved(output.path)
-        if place in kinds:
+        if place in places:
             raise StageLabError(f"{output.path}: given for two outputs; give each its own name")
         if obstacle := _obstacle(place, output, read):
             raise StageLabError(f"{output.path}: {obstacle}")
+        places[place] = output
+    for place, output in places.items():  # Said last, as --force would not help above.
         if not force and (reason := _loss(place, output.kind)):
-            losses.append(f"{output.path}: {reason}")
-        kinds[place] = output.kind
-    if losses:  # Said last, as --force would not help against an obstacle.
-        raise StageLabError(
-            f"{losses[0]}; give the output another name, or add --force to replace it"
-        )
-    return kinds
+            raise StageLabError(f"{output.path}: {reason}; {_REMEDY}")
+    return places
 
 
 @contextmanager
 def guarded(*outputs: Output, inputs: Inputs = (), force: bool = False) -> Iterator[None]:
-    """Around a command's work: `refuse_losses`, and then a receipt for what it has written."""
-    kinds = refuse_losses(*outputs, inputs=inputs, force=force)
-    before = {place: _version(place) for place in kinds}
-    yield
-    for place, kind in kinds.items():
-        if _version(place) != before[place]:
+    """Around a command's work: `refuse_losses` first, and again as `atomic` writes each output."""
+    places, outer = refuse_losses(*outputs, inputs=inputs, force=force), last_look.get(None)
+
+    def look(place: Path, draft: Path) -> None:
+        if output := places.get(place):
+            refuse_losses(output, force=force)
+            receipt = json.dumps({"kind": output.kind, "hash": _hash(draft)})
+            if place.is_dir():
+                _keep_strays(place, draft, output, force)
+            # Before the output, so that a command that is killed knows what it has written.
             with suppress(OSError):  # Without a receipt, the next command asks for --force.
-                (receipt := _receipt_path(place)).parent.mkdir(parents=True, exist_ok=True)
-                receipt.write_text(json.dumps({"kind": kind, "hash": _hash(place)}))
+                _receipt_path(place).parent.mkdir(parents=True, exist_ok=True)
+                _receipt_path(place).write_text(receipt)
+        elif outer:
+            outer(place, draft)
+
+    token = last_look.set(look)
+    try:
+        yield
+    finally:
+        last_look.reset(token)
 
 
-def is_earlier_output(path: Path) -> bool:
-    """Whether a command wrote this, and nobody has changed it since."""
-    place = _resolved(path)
-    with suppress(OSError):
-        return (receipt := _receipt(place)) is not None and receipt["hash"] == _hash(place)
-    return False
+def _keep_strays(folder: Path, draft: Path, output: Output, force: bool) -> None:
+    """Copy what we did not write, or what someone has changed since, into the new folder."""
+    written = _receipt(folder).get("hash")
+    if not isinstance(written, dict):
+        if output.is_whole:
+            return
+        written = {}
+    for name, now in _hash(folder).items():
+        if written.get(name) == now:
+            continue
+        if not (draft / name).exists():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(folder / name, draft / name, follow_symlinks=False)
+        elif not force:
+            raise StageLabError(f"{folder / name}: {_UNKNOWN}; {_REMEDY}")
 
 
 def _obstacle(place: Path, output: Output, inputs: list[Path]) -> str | None:
@@ -106,32 +129,35 @@ def _loss(place: Path, kind: str) -> str | None:
     if not (any(place.iterdir()) if place.is_dir() else place.stat().st_size):
         return None
     if not (receipt := _receipt(place)):
-        return "exists, and may hold someone's work"
+        return _UNKNOWN
     if receipt["kind"] != kind:
         return f"holds {receipt['kind']}"
-    return None if receipt["hash"] == _hash(place) else "has changed since it was written"
+    then, now = receipt["hash"], _hash(place)
+    if isinstance(then, dict) and isinstance(now, dict):
+        then = now | {name: then[name] for name in then.keys() & now.keys()}
+    return None if then == now else "has changed since it was written"
 
 
 def _resolved(path: Path | str) -> Path:
     return Path(os.path.realpath(path))  # Unlike Path.resolve, this survives a loop of links.
 
 
-def _version(place: Path) -> tuple[int, int] | None:
-    return (place.stat().st_ino, place.stat().st_mtime_ns) if place.exists() else None
-
-
 def _receipt_path(place: Path) -> Path:
     return cache_folder() / "outputs" / fingerprint(str(place))
 
 
-def _receipt(place: Path) -> dict[str, str] | None:
+def _receipt(place: Path) -> dict[str, Any]:
     with suppress(OSError, ValueError):
         return read_json(_receipt_path(place))
-    return None
+    return {}
 
 
-def _hash(place: Path) -> str:
+def _hash(place: Path) -> Any:
+    """Of a folder, that of each file or link in it, by name."""
+    if place.is_symlink():
+        return str(place.readlink())
     if place.is_dir():
-        return fingerprint({part.name: _hash(part) for part in place.iterdir()})
+        parts = (part for part in place.rglob("*") if part.is_symlink() or part.is_file())
+        return {part.relative_to(place).as_posix(): _hash(part) for part in parts}
     with place.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

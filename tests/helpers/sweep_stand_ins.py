@@ -27,6 +27,11 @@ class Moody(Halves):
             time.sleep(600)
         return self
 
+    def save_state(self, folder):
+        if self.mood == "die-saving" and not Path("died").exists():
+            Path("died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+
 
 @dataclass
 class Constant(Halves):

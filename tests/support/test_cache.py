@@ -89,3 +89,15 @@ def test_a_truncated_checkpoint_is_discarded_and_a_whole_one_kept(folder):
     assert checkpoint().exists()
     path.write_bytes(path.read_bytes()[:-10])
     assert not checkpoint().exists()
+
+
+def test_a_cache_needs_no_shared_memory_even_if_it_once_did(folder):
+    """Bytes 18 and 19 of the header are 2 with a write-ahead log, and else 1."""
+    assert (folder / "cache.db").read_bytes()[18:20] == b"\2\2"
+    assert results(["Satz 1", "new"]) == ["stored", "computed"]
+    assert (folder / "cache.db").read_bytes()[18:20] == b"\1\1"
+
+
+def test_a_cache_that_an_older_process_holds_open_still_serves(folder):
+    with diskcache.Cache(folder) as older:
+        assert len(older) and results(["Satz 1", "new"]) == ["stored", "computed"]

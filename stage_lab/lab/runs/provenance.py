@@ -2,8 +2,8 @@
 
 import functools
 import hashlib
-import itertools
 import json
+import site
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -12,20 +12,23 @@ from pathlib import Path
 from typing import Any
 
 from stage_lab.lab.runs.imports import is_library, source_files
+from stage_lab.predictors.base import MANIFEST
 from stage_lab.support.cache import fingerprint
 
 PACKAGE = Path(__file__).parents[2]
 
 
 def run_key(settings: Mapping[str, Any], data_hashes: Mapping[str, str]) -> str:
-    """Equal for runs with the same config, data, code and saved models to build on."""
+    """Equal for runs with the same config, data, code and libraries, and files that it names."""
     decisive = {key: value for key, value in settings.items() if key != "record"}
     named = targets(settings)
     packages = {"stage_lab", *(target.partition(".")[0] for target in named)}
     # The user's own code may import helpers from beside its package.
     own = tuple(target for target in named if not target.startswith("stage_lab."))
     code = [*map(_code_hash, sorted(packages)), _import_hash(own)]
-    return fingerprint(decisive, dict(data_hashes), code, _saved_models(settings["model"]))
+    values = (value for _, value in _leaves([settings["model"], settings.get("augment")]))
+    files = [_files_named(value) for value in values if isinstance(value, str) and value.strip("/")]
+    return fingerprint(decisive, dict(data_hashes), code, files, libraries(), _installed())
 
 
 def predictor_code(settings: Mapping[str, Any]) -> str:
@@ -48,14 +51,21 @@ def _leaves(node: Any, key: str = "") -> Iterator[tuple[str, Any]]:
         yield key, node
 
 
-def _saved_models(model: Mapping[str, Any]) -> list[float]:
-    """When each model folder in the settings was saved, since its path outlives a new training."""
-    folders = [value for _, value in _leaves(model) if value and isinstance(value, str)]
-    times = []
-    for folder, manifest in itertools.product(folders, ("manifest.json", "model/manifest.json")):
-        with suppress(OSError, RuntimeError, ValueError):
-            times.append(Path(folder, manifest).expanduser().stat().st_mtime)
-    return times
+def _files_named(setting: str) -> list[tuple[str, int, int]]:
+    """The size and time of the file that a setting names, or of each file in that folder."""
+    with suppress(OSError, RuntimeError, ValueError):  # Most settings are no paths.
+        place = Path(setting).expanduser()
+        if (place / "model" / MANIFEST).is_file():
+            place /= "model"  # Nothing else is read of a run's folder.
+        files = filter(Path.is_file, [place, *sorted(place.rglob("*"))])
+        return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return []
+
+
+def _installed() -> list[str]:
+    """Every library with its version, since a user's own predictor may import any of them."""
+    folders = (*site.getsitepackages(), site.getusersitepackages())
+    return sorted(entry.name for folder in folders for entry in Path(folder).glob("*-info"))
 
 
 # Both hashes are taken once, as a process goes on with the code that it has imported.

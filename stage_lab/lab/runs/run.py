@@ -142,8 +142,9 @@ def carry_out(
             write_predictions(folder / "prediction.csv", rows)
             write_predictions(folder / "explained.csv", rows, explain=True)
             write_json(folder / "metrics.json", scores)
-            plan.predictor.save(folder / "model")
-            mlflow_model.describe(folder / "model", run_id)
+            with atomic(folder / "model") as draft:
+                plan.predictor.save(draft)
+                mlflow_model.describe(draft, run_id)
             reports.save(folder)
             write_json(folder / RECORD, {"run_id": run_id, **tags})
         if not sweep_tags:

@@ -34,7 +34,7 @@ def outputs_in(folder: Path, kind: str) -> list[Output]:
     """What a run writes. Its folder may hold other things too."""
     return [
         *(Output(folder / name, kind) for name in (*RESULTS, REPORT_INDEX)),
-        Output(folder / "model", kind, is_folder=True, known_by="manifest.json"),
+        Output(folder / "model", kind, is_folder=True, known_by="manifest.json", is_whole=True),
         Output(folder / REPORTS, kind, is_folder=True, known_by="confusion_matrix.png"),
     ]
 
@@ -101,6 +101,7 @@ class Reports(Monitor):
                 # Unlike savefig, this draws the figure only once.
                 FigureCanvasAgg(figure).print_png(draft / name)
         index = {"notes": self.notes, "tables": list(self.tables), "points": self.points}
+        index["figures"] = list(self.figures)
         write_json(folder / REPORT_INDEX, index)
 
     def _key(self, name: str) -> str:

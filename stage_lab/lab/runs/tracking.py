@@ -27,6 +27,7 @@ from mlflow.artifacts import download_artifacts  # noqa: E402
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, RunTag  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
 from mlflow.store.artifact.utils.models import get_model_name_and_version  # noqa: E402
+from sqlalchemy import URL, make_url  # noqa: E402
 
 LOCAL_DATABASE = "mlflow.db"
 PARENT_TAG = "mlflow.parentRunId"
@@ -43,7 +44,8 @@ class StoreError(StageLabError):
 
 
 def tracking_uri() -> str:
-    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{Path(LOCAL_DATABASE).resolve()}"
+    local = URL.create("sqlite", database=str(Path(LOCAL_DATABASE).resolve()))
+    return os.environ.get("MLFLOW_TRACKING_URI") or str(local)
 
 
 def how_to_open_ui(experiment_id: str | None = None) -> str:
@@ -112,12 +114,9 @@ class Run:
         self.client.log_inputs(self.id, [DatasetInput(dataset, [context])])
 
     @_store_errors()
-    def artifact(self, path: Path) -> None:
+    def artifact(self, path: Path, within: str = "") -> None:
         """Store a file or a folder under its own name."""
-        if path.is_dir():
-            self.client.log_artifacts(self.id, str(path), path.name)
-        else:
-            self.client.log_artifact(self.id, str(path))
+        self.client.log_artifact(self.id, str(path), within or None)
 
     @_store_errors()
     def end(self, status: str, error: str = "") -> None:
@@ -183,7 +182,7 @@ def ending_on_error(run: Run | None) -> Iterator[None]:
 def _client() -> MlflowClient:
     uri = tracking_uri()
     if uri.startswith("sqlite:///"):
-        relocation.follow_move(Path(uri.removeprefix("sqlite:///")))
+        relocation.follow_move(Path(make_url(uri).database or ""))
     return MlflowClient(uri)
 
 

@@ -94,8 +94,12 @@ def _fill(run: tracking.Run, folder: RunFolder) -> tracking.Run:
     tables = json.dumps([{"path": name, "type": "table"} for name in reports["tables"]])
     tags = reports["notes"] | _tags(folder) | {tracking.TABLES_TAG: tables}
     run.log(reports["points"], tags=tags)
-    paths = [folder.path / name for name in (*RESULTS, "model")]
-    for path in filter(Path.exists, [*paths, *sorted(folder.path.glob(f"{REPORTS}/*"))]):
+    for path in filter(Path.exists, (folder.path / name for name in (*RESULTS, "model"))):
         run.artifact(path)
+    # A user's files among the reports stay out. Older runs did not list their figures.
+    for path in sorted((top := folder.path / REPORTS).rglob("*.*")):
+        name = path.relative_to(top).as_posix()
+        if name in reports["tables"] or name in reports.get("figures", [name]):
+            run.artifact(path, name.rpartition("/")[0])
     run.end("FINISHED")
     return run

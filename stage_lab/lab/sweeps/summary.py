@@ -18,7 +18,7 @@ from stage_lab.lab.runs import naming, tracking
 from stage_lab.lab.runs.run_folder import SWEEP_RECORD
 from stage_lab.lab.sweeps.jobs import Outcome
 from stage_lab.metrics.scores import LOWER_IS_BETTER, METRICS, UNANSWERED
-from stage_lab.support.outputs import Output, guarded, is_earlier_output, refuse_losses
+from stage_lab.support.outputs import Output, guarded, refuse_losses
 from stage_lab.support.terminal import console
 
 log = logging.getLogger(__name__)
@@ -31,15 +31,12 @@ FILES = (CONFIG, SWEEP_RECORD, "ranking*.csv", "best_config*.yaml", "*_by_*.png"
 
 def claim(folder: Path, force: bool) -> None:
     """Refuse a folder in which the sweep's own files would replace a user's."""
-    # The receipts of a sweep that has moved are gone, so there all of these count as its own.
-    has_moved = (folder / CONFIG).is_file() and not is_earlier_output(folder / CONFIG)
     paths = {folder / CONFIG, *(path for pattern in FILES for path in folder.glob(pattern))}
-    refuse_losses(*(Output(path, KIND) for path in sorted(paths)), force=force or has_moved)
+    refuse_losses(*(Output(path, KIND) for path in sorted(paths)), force=force)
 
 
-def write(path: Path, content: str | Figure) -> Path:
-    """Into a folder that was claimed."""
-    with guarded(Output(path, KIND), force=True), atomic(path) as draft:
+def write(path: Path, content: str | Figure, force: bool) -> Path:
+    with guarded(Output(path, KIND), force=force), atomic(path) as draft:
         if isinstance(content, str):
             draft.write_text(content, encoding="utf-8")
         else:
@@ -54,7 +51,7 @@ class Summary:
     notes: dict[str, str] = field(default_factory=dict)
 
 
-def summarise(outcomes: Sequence[Outcome], metric: str, folder: Path) -> Summary:
+def summarise(outcomes: Sequence[Outcome], metric: str, folder: Path, force: bool) -> Summary:
     """Jobs on different data or protocols are ranked apart, in files that end in -1, -2, ..."""
     summary = Summary()
     groups = defaultdict(list)
@@ -83,14 +80,14 @@ def summarise(outcomes: Sequence[Outcome], metric: str, folder: Path) -> Summary
             log.warning(
                 "no job predicts spans; choose another hydra.sweeper.metric than %s", metric
             )
-        summary.files += [write(folder / name, text) for name, text in files.items()]
+        summary.files += [write(folder / name, text, force) for name, text in files.items()]
         for setting in _varying(scored):
             values = [outcome.job.varied[setting] for outcome in scored]
             scores = [outcome.scores[metric] for outcome in scored]
             path = folder / (re.sub(r"[^\w.]", "_", f"{metric}_by_{setting}") + f"{suffix}.png")
             models = [outcome.job.varied.get("model", "") for outcome in scored]
             figure = plots.score_against_setting(setting, metric, values, scores, models)
-            summary.files.append(write(path, figure))
+            summary.files.append(write(path, figure, force))
     description = "\n".join(table.markdown() for table in tables)
     summary.notes[tracking.DESCRIPTION_TAG] = description[:5000].rpartition("\n")[0]
     return summary

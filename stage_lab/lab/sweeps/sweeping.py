@@ -29,8 +29,8 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
     options = config.hydra.sweeper
     _check_options(config)
     # Jobs inherit the ${now:...} that has been resolved by the time they are composed.
-    folder = Path(config.hydra.sweep.dir)
-    claim(folder, is_forced(config))
+    folder, force = Path(config.hydra.sweep.dir), is_forced(config)
+    claim(folder, force)
     context = HydraContext(ComposeOnce(context.config_loader), context.callbacks)  # type: ignore[arg-type]
     space = Space.parse(context, config, arguments)
     described = {key: str(override.input_line) for key, override in space.swept.items()}
@@ -45,14 +45,14 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
         key = fingerprint(options.metric, sorted(job.key for job in jobs))
         name = " ".join(["sweep", *described.values()])[:200]
 
-    write(folder / CONFIG, OmegaConf.to_yaml(config))
+    write(folder / CONFIG, OmegaConf.to_yaml(config), force)
     tags = {"sweep": key, "overrides": " ".join(arguments)[:5000], "commit": provenance.commit()}
     experiment = str(config.mlflow_experiment)
     planned = options.n_trials or len({job.key for job in jobs})
     tags |= {"folder": str(folder), "jobs": str(planned)}
     earlier = _resume(experiment, key) if options.skip_finished else None
     with tracking.start_run(experiment, name, tags, earlier) as parent:
-        write(folder / SWEEP_RECORD, json.dumps({"run_id": parent.id, "jobs": planned}))
+        write(folder / SWEEP_RECORD, json.dumps({"run_id": parent.id, "jobs": planned}), force)
         family = Family(experiment, parent.id)
         launcher = Launcher(context, config, family)
         if options.n_trials:
@@ -63,7 +63,7 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
             batches = (jobs[start : start + size] for start in range(0, len(jobs), size))
             outcomes = [outcome for batch in batches for outcome in launcher.run(batch)]
         outcomes = list({outcome.job.key: outcome for outcome in outcomes}.values())
-        _conclude(outcomes, options.metric, folder, family, parent)
+        _conclude(outcomes, config, family, parent)
         failed = [outcome for outcome in outcomes if outcome.error]
         share = f"{len(failed)} of {len(outcomes)} jobs failed"
         parent.log(tags={tracking.NAME_TAG: f"{name} ({share})" if failed else name})
@@ -79,15 +79,16 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
 
 
 def _conclude(
-    outcomes: Sequence[Outcome], metric: str, folder: Path, family: Family, parent: tracking.Run
+    outcomes: Sequence[Outcome], config: DictConfig, family: Family, parent: tracking.Run
 ) -> None:
     """The folder gets its ranking even if the store is out of reach."""
-    write(folder / SWEEP_RECORD, json.dumps({"run_id": parent.id, "jobs": len(outcomes)}))
+    folder, force = Path(config.hydra.sweep.dir), is_forced(config)
+    write(folder / SWEEP_RECORD, json.dumps({"run_id": parent.id, "jobs": len(outcomes)}), force)
     try:
         try:
             outcomes = family.complete(outcomes)
         finally:
-            summary = summarise(outcomes, metric, folder)
+            summary = summarise(outcomes, config.hydra.sweeper.metric, folder, force)
             console.print(f"\nSaved in {folder}")
         parent.log(points_of(summary.metrics), tags=summary.notes | {"jobs": str(len(outcomes))})
         for file in summary.files:

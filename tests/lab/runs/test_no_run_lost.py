@@ -267,14 +267,51 @@ def test_a_missing_database_driver_is_named_before_any_training(command, monkeyp
             assert "Training" not in done.stderr
 
 
+@pytest.mark.parametrize("name", ["Leichte%20Sprache", "Was? #1"])
+def test_the_database_lies_in_a_folder_of_any_name(run, name, tmp_path, monkeypatch):
+    (tmp_path / name).mkdir()
+    monkeypatch.chdir(name)
+    id = run("a", "halves")
+    assert [path.name for path in tmp_path.iterdir()] == [name] and names() == ["halves"]
+    assert Path("mlruns/stage_lab", id, "artifacts/model/manifest.json").is_file()
+
+
+def test_a_run_that_was_killed_as_it_wrote_takes_its_folder_again(train, tmp_path):
+    line = ["data=sample", "model=halves", "model._target_=sweep_stand_ins.Moody"]
+    line += ["+model.mood=die-saving", "hydra.run.dir=run"]
+    in_process.fork("train", line, tmp_path).join()
+    assert Path("run/prediction.csv").is_file() and not RunFolder.is_at(Path("run"))
+    train(*line)
+    assert RunFolder.is_at(Path("run"))
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_force_leaves_a_users_files_among_the_reports(run, is_moved):
+    run(folder := "run", "halves")
+    Path("run/reports/notes.txt").write_text("mine")
+    if is_moved:
+        folder = shutil.move("run", "moved")
+    id = run(folder, "majority", "force=true")
+    assert Path(folder, "reports/notes.txt").read_text() == "mine"
+    assert "notes.txt" not in tracking.artifact_names(id)
+
+
+def test_an_edited_best_config_stays_when_the_cache_is_gone(command, train, monkeypatch):
+    line = ["-m", "data=sample", "model=halves", "hydra.sweep.dir=same"]
+    train(*line)
+    Path("same/best_config.yaml").write_text("mine")
+    monkeypatch.setenv("STAGE_LAB_CACHE", "empty")
+    assert "--force" in command("train", *line).stderr
+    assert Path("same/best_config.yaml").read_text() == "mine"
+
+
 def test_a_moved_project_keeps_its_runs(run, tmp_path, monkeypatch):
     old, new = tmp_path / "old name", tmp_path / "new nämé"
     old.mkdir()
-    monkeypatch.chdir(old)
-    before = run("a", "halves")
+    # In another process, as MLflow remembers where a run's files were.
+    in_process.fork("train", ["data=sample", "model=halves", "hydra.run.dir=a"], old).join()
     monkeypatch.chdir(old.rename(new))
-    # A new process would not remember where the run's files were.
-    monkeypatch.setattr("mlflow.tracking._tracking_service.client.utils._artifact_repos_cache", {})
+    before = record("a")["run_id"]
     after = run("b", "majority")
     assert names() == ["halves", "majority"] and not old.exists()
     for id in (before, after):

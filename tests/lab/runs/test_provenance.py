@@ -1,0 +1,34 @@
+"""A sweep reuses a job by its key, so all that changes a run must change that."""
+
+import site
+from pathlib import Path
+
+import pytest
+
+from stage_lab.lab.runs.provenance import run_key
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("named", ["texts", "texts/a.txt"])
+@pytest.mark.parametrize("group", ["model", "augment"])
+def test_a_file_that_a_setting_names_counts(group, named):
+    settings = {"model": {}, group: {"unlabelled": ["klexikon", "", "x" * 5000, named]}}
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("Ole malt.")
+    before = run_key(settings, {})
+    Path("other.txt").write_text("Ida baut.")
+    assert run_key(settings, {}) == before
+    Path("texts/a.txt").write_text("Ole malt gern.")
+    assert run_key(settings, {}) != before
+
+
+def test_the_version_of_any_library_counts(monkeypatch):
+    monkeypatch.setattr(site, "getsitepackages", lambda: ["."])
+    Path("trees-1.0.dist-info").mkdir()
+    before = run_key({"model": {}}, {})
+    Path("trees-1.0.dist-info").rename("trees-1.1.dist-info")
+    assert run_key({"model": {}}, {}) != before
