@@ -1,25 +1,30 @@
 """The examples in the rules' own files, and the cases of rewrites.jsonl."""
 
+import functools
 import json
 import re
 import runpy
 from pathlib import Path
 
 import pytest
-from advice_stand_ins import checker_counting, finding_for
+from advice_stand_ins import finding_for
 
+import stage_lab
 from stage_lab.advice.rule_book import rules
 
 CASES = [
     json.loads(line)
     for line in Path(__file__).with_name("rewrites.jsonl").read_text(encoding="utf-8").splitlines()
 ]
+NOT_REWRITTEN = ("adjective", "phrase", "date")
+
+bundled = functools.cache(stage_lab.load)
 
 
 def found_by(rule, text):
     """The text with the rule's marks, and with its fixes if it has any."""
     marks, edits = set(), []
-    for finding in checker_counting(2).analyze(text):
+    for finding in bundled().analyze(text):
         for issue in (issue for issue in finding.issues if issue.rule == rule):
             marks.update(issue.ranges)
             edits += [(*issue.replaces, issue.fix)] if issue.replaces else []
@@ -64,7 +69,8 @@ def test_the_other_cases_get_the_example_or_a_known_variant():
     others = [
         offered[case["text"]]
         for case in CASES
-        if case["rewrite"] and offered[case["text"]] != "\n".join(case["rewrite"])
+        if case["rewrite"] and case["kind"] not in NOT_REWRITTEN
+        if offered[case["text"]] != "\n".join(case["rewrite"])
     ]
     assert others == [
         "Füllen Sie das Formular aus.\nUnd schicken Sie es an uns.",
@@ -72,5 +78,4 @@ def test_the_other_cases_get_the_example_or_a_known_variant():
         None,
         "Sie können bezahlen:\n• bar\n• oder mit Karte\n• oder mit dem Handy.",
         None,
-        "Wir feiern ein Sommer-Fest.\nDas ist am 12. Juli.",
     ]

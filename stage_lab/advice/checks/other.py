@@ -23,5 +23,5 @@ RULE = Construction(
     de="Der Satz hat vielleicht mehr als eine Aussage. Ist er gut zu lesen? Dann kann er bleiben.",
     pattern=("Anna kommt müde heim.", "Anna kommt heim.\nAnna ist müde."),
     find=_unanswered,
-    examples={"[Anna kauft einen Schal].": None},
+    examples={"[Der Hund jagt die Katze die Katze jagt die Maus].": None},
 )

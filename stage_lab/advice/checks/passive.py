@@ -1,9 +1,8 @@
-"""A form of "werden" with a participle."""
+"""A form of "werden" with a participle. There is no fix: a "von" need not name who acts."""
 
 from collections.abc import Iterator
 
 from stage_lab.advice.parsed import Parsed
-from stage_lab.advice.rewriting.active import active
 from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.german.passives import passives
 
@@ -18,7 +17,7 @@ def _find(sentence: Parsed) -> Iterator[Fault]:
         if participle.text == "geboren":
             yield Fault(ranges, level="note", message=_BORN)
         else:
-            yield Fault(ranges, *active(sentence, werden, participle) or ())
+            yield Fault(ranges)
 
 
 RULE = Rule(
@@ -30,17 +29,9 @@ RULE = Rule(
     pattern=("Der Antrag wird geprüft.", "Wir prüfen den Antrag."),
     find=_find,
     examples={
-        "Ihr Antrag [wird] von uns [geprüft].": "Wir prüfen Ihren Antrag.",
-        "Der neue Ausweis [wird] vom Bürger·amt [ausgestellt].": (
-            "Das Bürger·amt stellt den neuen Ausweis aus."
-        ),
-        "Das Formular muss von Ihnen [unterschrieben werden].": (
-            "Sie müssen das Formular unterschreiben."
-        ),
-        "Die Brücke [wurde] von den Römern [gebaut].": "Die Römer haben die Brücke gebaut.",
-        "Der Beitrag [wird] von Ihrem Konto [abgebucht].": None,
-        "Das Geld [wird] von den Eltern [verlangt].": None,
-        "Dort [wurden] Skelette von Urmenschen [ausgegraben].": None,
+        "Ihr Antrag [wird] von uns [geprüft].": None,
+        "Das Formular muss von Ihnen [unterschrieben werden].": None,
+        "Die Brücke [wurde] von den Römern [gebaut].": None,
         "[Herausgepumpt wurde] das Wasser mit Mühlen.": None,
         "Sie [werden] kostenlos [beraten].": None,
         "Das Geld ist gestern [überwiesen worden].": None,

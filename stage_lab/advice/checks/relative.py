@@ -3,12 +3,21 @@
 import re
 
 from stage_lab.advice.parsed import Parsed, has_any, line
-from stage_lab.advice.rewriting.noun_phrases import new_thing
 from stage_lab.advice.rewriting.word_order import MainClause, is_verb_last, main_clause, verb_first
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.german.lexicon import NEGATIONS, SCOPE_WORDS
+from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
 from stage_lab.german.plain_clauses import clauses_of
 from stage_lab.german.surface import Words
+
+# After these the thing exists. What one seeks, needs or wishes for may not.
+_BRINGING_IN = words(
+    "haben geben bauen kaufen bekommen erhalten besitzen tragen eröffnen gründen erfinden "
+    "entdecken entwickeln schreiben schenken schicken bilden"
+)
+_DEFINITE = {"einen": "der", "eine": "die", "ein": "das"}
+# With these there is more than one such thing, or the point is what it is like.
+_SPOILERS = words("jeder jede jedes alle und oder aber jedoch dagegen")
+_AMOUNTS = words("art menge reihe anzahl gruppe teil paar rolle zeit weile million")
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:
@@ -42,13 +51,18 @@ def _name(sentence: Parsed, main: MainClause, before: Words) -> str | None:
 
 
 def _thing(sentence: Parsed, main: MainClause, before: Words, pronoun: str) -> str | None:
-    thing = new_thing(sentence, main)
-    if not thing or thing.article != pronoun:
+    """The object of "Wir haben einen kleinen Hund", which the next sentence can go on about."""
+    match = re.search("(?<!P)DA*(N)[vZ]*$", sentence.shape_of(before))
+    if not match or main.is_command or len(before) < len(main.words):
         return None
-    is_last = re.fullmatch("[vZ]*", sentence.shape[thing.noun.i + 1 : len(before)])
-    if is_last and thing.noun in before and len(before) == len(main.words):
-        return f"{thing.article} {sentence.spell(thing.noun)}"
-    return None
+    article, noun = before[match.start()], before[match.start(1)]
+    verb = [word for word in before if sentence.shape[word.i] in "Vv"][-1]
+    if verb.lemma not in _BRINGING_IN or has_any(before, MODALS, _SPOILERS, _AMOUNTS):
+        return None
+    # "einen Jungen" would need another ending.
+    is_weak = article.text == "einen" and noun.text.endswith(("en", "rn"))
+    fits = _DEFINITE.get(article.text) == pronoun and noun.dep == "oa" and not is_weak
+    return f"{pronoun} {sentence.spell(noun)}" if fits else None
 
 
 RULE = Construction(
