@@ -19,8 +19,13 @@ CORRECTIONS = {
     "erschrecken": ["erschreckt", "erschrak", "erschräke", ["erschreckt", "erschrocken"]],
     "gelangen": ["gelangt", "gelangte", "gelangte", ["gelangt"]],
     "hängen": ["hängt", "hing", "hinge", ["gehangen", "gehängt"]],
+    "klicken": ["klickt", "klickte", "klickte", ["geklickt"]],
+    "mailen": ["mailt", "mailte", "mailte", ["gemailt"]],
+    "scannen": ["scannt", "scannte", "scannte", ["gescannt"]],
+    "surfen": ["surft", "surfte", "surfte", ["gesurft"]],
     "triefen": ["trieft", "triefte", "triefte", ["getrieft"]],
     "tun": ["tut", "tat", "täte", ["getan"]],
+    "vereinbaren": ["vereinbart", "vereinbarte", "vereinbarte", ["vereinbart"]],
     "vergraben": ["vergräbt", "vergrub", "vergrübe", ["vergraben"]],
 }
 # nouns.py knows these without the list.

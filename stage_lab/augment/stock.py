@@ -20,7 +20,6 @@ DETERMINERS = ("ART", "PPOSAT", "PIAT", "CARD")
 CIRCUMSTANCES = lexicon.words(
     "in im am an auf bei beim mit nach vor seit unter neben hinter während wegen trotz für ohne"
 )
-_ENDING = re.compile("e[mnrs]?$")
 
 
 class Noun(NamedTuple):
@@ -95,9 +94,8 @@ class Stock:
                     for kind in _kinds_of_noun(parse, word, noun):
                         nouns[kind].add(noun)
                 elif word.text.isalpha() and word.text.islower():
-                    words[_kind_of_word(parse, word)].add(
-                        _ENDING.sub("", word.text) if word.tag == "ADJA" else word.text
-                    )
+                    stem = lexicon.ADJECTIVE_ENDING.sub("", word.text)
+                    words[_kind_of_word(parse, word)].add(stem if word.tag == "ADJA" else word.text)
         self.nouns = {kind: sorted(found) for kind, found in nouns.items()}
         """By "name", "bare", a case, or the preposition that they follow."""
         self.words = {kind: sorted(found) for kind, found in words.items()}
@@ -140,7 +138,7 @@ def _host(example: Example, parse: Parse) -> Host | None:
 def _is_disputed(parse: Parse, clause: Clause, word: Word) -> bool:
     """Alone such a word often goes uncounted, but next to others of its kind it would count."""
     if word.tag == "ADJA":
-        is_quantifier = _ENDING.sub("", word.text.lower()) in lexicon.QUANTIFIERS
+        is_quantifier = lexicon.ADJECTIVE_ENDING.sub("", word.text.lower()) in lexicon.QUANTIFIERS
         return not (is_quantifier or is_narrowing_adjective(parse, word))
     if is_adjunct(parse, word) and not is_optional(parse, word):
         return clause.has_complement or not is_verb(parse.words[word.head])
@@ -165,7 +163,7 @@ def _kinds_of_noun(parse: Parse, word: Word, noun: Noun) -> Iterable[str]:
 
 
 def _kind_of_word(parse: Parse, word: Word) -> str:
-    if word.tag == "ADJA" and _ENDING.search(word.text):
-        is_counted = _ENDING.sub("", word.text) not in lexicon.QUANTIFIERS
+    if word.tag == "ADJA" and lexicon.ADJECTIVE_ENDING.search(word.text):
+        is_counted = lexicon.ADJECTIVE_ENDING.sub("", word.text) not in lexicon.QUANTIFIERS
         return "adjective" if is_counted and form(word, "Degree") == "Pos" else ""
     return "adverb" if is_narrowing_adverb(parse, word) else ""

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from stage_lab.german.clauses import is_finite, is_verb
 from stage_lab.german.fragments import has_verb
+from stage_lab.german.lexicon import ADJECTIVE_ENDINGS
 from stage_lab.german.parse import Parse, Word
 from stage_lab.support.text.words import is_word
 
@@ -78,5 +79,5 @@ def is_own_verb(verb: Word, last: list[Word], following: list[Word]) -> bool:
 
 def needs_more(word: Word) -> bool:
     """A separable particle such as "ein" may be tagged as an article."""
-    is_declined = word.tag == "ADJA" and re.search("e[mnrs]?$", word.text) is not None
+    is_declined = word.tag == "ADJA" and word.text.endswith(ADJECTIVE_ENDINGS)
     return is_declined or (word.tag in _NEEDS_MORE and word.text != "ein")

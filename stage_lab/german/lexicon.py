@@ -8,6 +8,8 @@ def words(text: str) -> frozenset[str]:
 
 
 # Adjectives are listed without their ending.
+ADJECTIVE_ENDINGS = ("e", "em", "en", "er", "es")
+ADJECTIVE_ENDING = re.compile(f"(?:{'|'.join(ADJECTIVE_ENDINGS)})$")
 
 # These count, order or point instead of describing.
 QUANTIFIERS = words(

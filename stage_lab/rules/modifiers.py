@@ -58,4 +58,4 @@ def _describes(word: Word) -> bool:
 def _is_listed(adjective: Word, stems: frozenset[str]) -> bool:
     # The lemmas of adjectives differ between pipelines, so the ending is cut off instead.
     text = adjective.text.lower()
-    return text in stems or re.sub("e[mnrs]?$", "", text) in stems
+    return text in stems or lexicon.ADJECTIVE_ENDING.sub("", text) in stems

@@ -3,7 +3,7 @@
 import pytest
 
 from stage_lab.german.inflection.nouns import readings
-from stage_lab.german.inflection.verbs import as_past, as_past_subjunctive, verb_with
+from stage_lab.german.inflection.verbs import as_past, as_past_subjunctive, divide, verb_with
 
 
 @pytest.mark.parametrize(
@@ -55,3 +55,25 @@ def test_a_participle_gives_the_present(participle, present, particle):
 )
 def test_a_noun_inflects_like_its_last_part(form, gender, singular):
     assert [(noun.gender, noun.singular) for noun in readings(form)] == [(gender, singular)]
+
+
+@pytest.mark.parametrize(
+    ("verb", "parts"),
+    [
+        ("ausfällt", ("fällt", "aus")),
+        ("zurückkommen", ("kommen", "zurück")),
+        ("vorbereitet", ("bereitet", "vor")),
+        ("umziehen", ("ziehen", "um")),
+        ("antwortet", ("antwortet", "")),
+        ("beantragen", ("beantragen", "")),
+        ("herrscht", ("herrscht", "")),
+        ("funktioniert", ("funktioniert", "")),
+        ("umfahren", None),
+        ("übersetzt", ("übersetzt", "")),
+        ("abonnieren", ("abonnieren", "")),
+        ("teilnimmst", ("nimmst", "teil")),
+        ("downloadet", None),
+    ],
+)
+def test_a_verb_parts_from_its_particle(verb, parts):
+    assert divide(verb) == parts

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from stage_lab.advice.parsed import Parsed
-from stage_lab.advice.rewriting.cases import Phrase, analyses, in_case, is_determiner, phrase_at
+from stage_lab.advice.rewriting.cases import Phrase, analyses, in_dative, is_determiner, phrase_at
 from stage_lab.advice.rewriting.stretches import stretch
 from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.german.inflection.nouns import readings
@@ -185,8 +185,8 @@ def _with_von(sentence: Parsed, before: Word, phrase: Phrase) -> str | None:
         child.dep in ("cd", "cj", "app") for child in sentence.tree.children(phrase.noun)
     ):
         return None
-    inflected = in_case(phrase, "Gen", "Dat")
-    if not inflected or not (text := stretch(sentence, phrase.words, inflected[0])):
+    inflected = in_dative(phrase)
+    if not inflected or not (text := stretch(sentence, phrase.words, inflected)):
         return None
     return f"vom{text[3:]}" if re.match(r"dem\s", text) else f"von {text}"
 

@@ -5,7 +5,7 @@ import re
 from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.rewriting.word_order import main_clause
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.german.lexicon import NEGATIONS
+from stage_lab.german.lexicon import ADJECTIVE_ENDING, NEGATIONS
 from stage_lab.german.surface import Words
 
 _EXAMPLE = re.compile(r"(?:zum Beispiel|z\. ?B\.) (.+)")
@@ -51,7 +51,7 @@ def _name(sentence: Parsed, before: Words, abbreviation: str) -> str | None:
     ending = next((_NOMINATIVE[value] for value in morph if value in _NOMINATIVE), None)
     if not ending or "Number=Sing" not in morph or ("Case=Gen" in morph and ending != "e"):
         return None
-    stems = (re.sub("e[mnrs]?$", ending, sentence.spell(word)) for word in adjectives)
+    stems = (ADJECTIVE_ENDING.sub(ending, sentence.spell(word)) for word in adjectives)
     return " ".join([*stems, sentence.text(rest)])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.perfect import perfect
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.german.inflection.verbs import Past, as_past, is_present, verb_with
+from stage_lab.german.inflection.verbs import Past, as_past, as_present, verb_with
 from stage_lab.german.lexicon import words
 from stage_lab.german.parse import Word
 from stage_lab.german.passives import passives
@@ -31,7 +31,7 @@ def _find(sentence: Parsed) -> Iterator[Fault]:
 def _is_unlisted_past(word: Word) -> bool:
     is_tagged = word.tag == "VVFIN" and "Mood=Ind" in word.morph and "Tense=Past" in word.morph
     is_like = not word.text.endswith(("t", "e")) or word.text.endswith("te")
-    is_other = is_tagged and (is_present(word.text) or verb_with("participle", word.text))
+    is_other = is_tagged and (as_present(word.text) or verb_with("participle", word.text))
     return is_tagged and is_like and word.text.islower() and not is_other
 
 
@@ -40,7 +40,7 @@ def _is_past(sentence: Parsed, word: Word, past: Past) -> bool:
         return False
     if past.verb.infinitive == "werden":
         return all(word != werden for werden, _ in passives(sentence))
-    if is_present(word.text):  # "Sie kosten" is hardly ever the past of "kosen".
+    if as_present(word.text):  # "Sie kosten" is hardly ever the past of "kosen".
         return word.tag == "VVFIN" and "Tense=Past" in word.morph and not word.text.endswith("en")
     others = [other for other in segment(sentence, word) if other != word]
     if verb_with("participle", word.text):  # "Sie verloren" and "Sie haben verloren".

@@ -15,10 +15,10 @@ from stage_lab.advice.rewriting.word_order import (
     verb_first,
 )
 from stage_lab.advice.rule import Construction, Message
+from stage_lab.german.inflection.verbs import as_present
 from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
 from stage_lab.german.plain_clauses import clauses_of, opens_with_should
 from stage_lab.german.surface import Words
-from stage_lab.german.verb_forms import infinitive
 
 _ADVERBS = {
     "weil": "Deshalb",
@@ -160,7 +160,8 @@ def _is_condition(parts: _Parts) -> bool:
 
 def _purpose(sentence: Parsed, parts: _Parts) -> list[str] | None:
     opening, verb = opening_phrase(sentence, parts.clause), parts.clause[-1]
-    plain = infinitive(verb.text, verb.lemma)
+    known = as_present(verb.text)
+    plain = known and known.particle + known.infinitive
     if not opening or not plain or parts.main.is_past or refers_to_others(opening[0]):
         return None
     # Of oneself it would be "wollen".

@@ -1,15 +1,13 @@
-"""Putting a noun phrase into another case. Each function gives None in doubt."""
+"""The case of a noun phrase, and its dative. Each function gives None in doubt."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.stretches import cased_like
-from stage_lab.german.inflection.nouns import Noun, dative_plural, readings
+from stage_lab.german.inflection.nouns import Case, Noun, readings
 from stage_lab.german.parse import Word
 from stage_lab.german.surface import Words
-
-Case = Literal["Nom", "Acc", "Dat", "Gen"]
 
 _KINDS = "MNFP"  # The three genders, and the plural.
 _ARTICLES = {
@@ -89,20 +87,6 @@ def _determiner(text: str, case: Case, kind: str) -> str | None:
     return match[1] + _STRONG[case][column] if match else None
 
 
-def _adjective_ending(determiner: str | None, case: Case, kind: str) -> str:
-    if not determiner or re.fullmatch("k?ein|mein|dein|sein|ihr|unser|euer", determiner):
-        return "en" if case == "Gen" and kind in "MN" else _STRONG[case][_KINDS.index(kind)]
-    return "e" if kind != "P" and (case == "Nom" or (case == "Acc" and kind != "M")) else "en"
-
-
-def _forms(noun: Noun, case: Case, kind: str) -> tuple[str, ...]:
-    if kind == "P":
-        return (dative_plural(noun.plural) if case == "Dat" else noun.plural,)
-    if case == "Gen":
-        return (*noun.genitives, *([noun.oblique] if noun.oblique != noun.singular else []))
-    return (noun.singular if case == "Nom" else noun.oblique,)
-
-
 def _fits(phrase: Phrase, case: Case, kind: str) -> bool:
     text = phrase.determiner.text.lower() if phrase.determiner else None
     return text is None or _determiner(text, case, kind) == text
@@ -115,7 +99,7 @@ def analyses(phrase: Phrase, case: Case) -> list[tuple[str, Noun]]:
         (kind, noun)
         for noun in readings(form)
         for kind in (noun.gender, "P")
-        if form in _forms(noun, case, kind) and _fits(phrase, case, kind)
+        if form in noun.forms(case, kind == "P") and _fits(phrase, case, kind)
     ]
 
 
@@ -123,10 +107,10 @@ def _tagged_kind(word: Word) -> str:
     return next((kind for feature, kind in _TAGGED_KINDS.items() if feature in word.morph), "")
 
 
-def _noun_in(phrase: Phrase, old: Case, new: Case) -> tuple[str, str] | None:
+def _dative_noun(phrase: Phrase) -> tuple[str, str] | None:
     """The gender or number, and the new form in lower case."""
     form, tagged = phrase.noun.text.lower(), _tagged_kind(phrase.noun)
-    found = {(kind, _forms(noun, new, kind)[0]) for kind, noun in analyses(phrase, old)}
+    found = {(kind, noun.forms("Dat", kind == "P")[0]) for kind, noun in analyses(phrase, "Gen")}
     # The list has one gender for "Leiter" and "Steuer", so there the tagger must agree.
     if len(found) > 1 or any(n.singular == n.plural or n.singular == form for n in readings(form)):
         is_plain = len(found) == 1 and all(kind != "P" for kind, _ in found)
@@ -134,7 +118,7 @@ def _noun_in(phrase: Phrase, old: Case, new: Case) -> tuple[str, str] | None:
     if found:
         return min(found) if len({(kind in "MN" or kind, f) for kind, f in found}) == 1 else None
     # What the list lacks can still stay as it is: "der EU", "des Betroffenen", "der Eltern".
-    if (old, new) == ("Gen", "Dat") and tagged and phrase.determiner and _fits(phrase, old, tagged):
+    if tagged and phrase.determiner and _fits(phrase, "Gen", tagged):
         feminine = "[^nsrl]" if phrase.noun.tag == "NE" else "[^nsrle]"  # No plural ends so.
         endings = {"F": feminine, "P": "n"}.get(tagged, "[^s]")
         if re.search(f"{endings}$", form) and not (tagged == "F" and phrase.noun.text == "USA"):
@@ -142,9 +126,9 @@ def _noun_in(phrase: Phrase, old: Case, new: Case) -> tuple[str, str] | None:
     return None
 
 
-def in_case(phrase: Phrase, old: Case, new: Case) -> tuple[dict[Word, str], bool] | None:
-    """The new form of each word that inflects, and whether the phrase is a plural."""
-    if not (found := _noun_in(phrase, old, new)):
+def in_dative(phrase: Phrase) -> dict[Word, str] | None:
+    """The new form of each word of a genitive that inflects."""
+    if not (found := _dative_noun(phrase)):
         return None
     (kind, form), text = found, phrase.noun.text
     kept = min(len(form), len(text))
@@ -152,17 +136,19 @@ def in_case(phrase: Phrase, old: Case, new: Case) -> tuple[dict[Word, str], bool
         return None
     forms = {phrase.noun: text[:kept] + form[kept:]}
     before = phrase.determiner.text.lower() if phrase.determiner else None
-    after = before and _determiner(before, new, kind)
+    after = before and _determiner(before, "Dat", kind)
     if phrase.determiner and after:
         forms[phrase.determiner] = cased_like(phrase.determiner, after)
-    ending = _adjective_ending(before, old, kind)
+    # Only an adjective without a determiner shows the case.
+    ending = "en" if before or kind in "MN" else "er"
+    new_ending = "en" if before else _STRONG["Dat"][_KINDS.index(kind)]
     for word in phrase.words[bool(before) : -1]:
         if word.text in ("zweier", "dreier"):
             forms[word] = word.text.removesuffix("er")
         elif word.text.endswith(ending) and word.tag in ("ADJA", "PIAT"):
             is_place = word.text[0].isupper() and ending == "er"  # "Berliner" never changes.
             stem = word.text.removesuffix(ending)
-            forms[word] = word.text if is_place else stem + _adjective_ending(after, new, kind)
+            forms[word] = word.text if is_place else stem + new_ending
         elif word.tag in ("ADJA", "PIAT") and not re.fullmatch(r"[A-ZÄÖÜ\d].*(er|\.)", word.text):
             return None
-    return forms, kind == "P"
+    return forms

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from stage_lab.advice.parsed import Parsed
+from stage_lab.german.inflection.verbs import divide
 from stage_lab.german.lexicon import words
 from stage_lab.german.parse import Word
 from stage_lab.german.surface import Words
-from stage_lab.german.verb_forms import divide
 
 _SUBJECT_PRONOUNS = words("ich du er sie es wir ihr man das dies jemand alle alles")
 _FRONT_ADVERBS = words("dort da hier dann heute morgen gestern jetzt damals früher sonst")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from stage_lab.advice.vocabulary.word_list import look_up
-from stage_lab.german.lexicon import words
+from stage_lab.german.lexicon import ADJECTIVE_ENDINGS, words
 
 Cuts = tuple[int, ...]
 
@@ -23,11 +23,10 @@ _NO_PART = words(
 ) | {
     suffix + ending
     for suffix in ("lich", "isch", "haft", "bar", "los", "sam")
-    for ending in ("", "e", "em", "en", "er", "es", "keit", "keiten", "igkeit")
+    for ending in ("", *ADJECTIVE_ENDINGS, "keit", "keiten", "igkeit")
 }
 _SHORT_PARTS = words("öl ei")
 _LINKS = ("s", "es", "n", "en", "ens")
-_ADJECTIVE_ENDINGS = ("e", "em", "en", "er", "es")
 # These endings make a noun, even of a word that the list lacks.
 _DERIVED_NOUN = re.compile("(.{3,}(?:ung|heit|keit|schaft|tion|ität))(s|en)?")
 _LEAST_FREQUENCY, _LEAST_IF_SHORT, _COMMON = 2.3, 3.2, 4.5
@@ -92,7 +91,7 @@ def head_frequency(part: str, is_noun: bool) -> float:
     doer = re.fullmatch("(.{4,})er(?:in|innen|n|s)?", part)
     if is_noun and doer and look_up(doer[1] + "en").frequency > _LEAST_FREQUENCY:
         return _LEAST_FREQUENCY
-    stems = [part, *(part.removesuffix(e) for e in _ADJECTIVE_ENDINGS if part.endswith(e))]
+    stems = [part, *(part.removesuffix(e) for e in ADJECTIVE_ENDINGS if part.endswith(e))]
     if _NO_PART.intersection(stems) or part == "weise":
         return 0
     # "Leistungs-Berechtigte" is a noun with an adjective's endings.

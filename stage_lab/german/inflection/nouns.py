@@ -2,9 +2,11 @@
 
 import functools
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from stage_lab.german.inflection.lists import rows
+
+Case = Literal["Nom", "Acc", "Dat", "Gen"]
 
 _FEMININE = re.compile("(.{2,}(?:ung|heit|keit|schaft|[st]ion|tät))(?:en)?|(.{2,}erin)(?:nen)?")
 _SHORTEST_PART = 3
@@ -18,14 +20,14 @@ class Noun(NamedTuple):
     oblique: str
     plural: str
 
-    @property
-    def genitives(self) -> tuple[str, ...]:
-        endings = ("",) if self.gender == "F" else ("s", "es", "ses", "ens")
-        return tuple(self.oblique + ending for ending in endings)
-
-
-def dative_plural(plural: str) -> str:
-    return f"{plural}n" if plural.endswith(("e", "er", "el")) else plural
+    def forms(self, case: Case, is_plural: bool) -> tuple[str, ...]:
+        if is_plural:
+            takes_n = case == "Dat" and self.plural.endswith(("e", "er", "el"))
+            return (self.plural + "n" * takes_n,)
+        if case != "Gen" or self.gender == "F":
+            return (self.singular if case == "Nom" else self.oblique,)
+        weak = (self.oblique,) if self.oblique != self.singular else ()
+        return *(self.oblique + ending for ending in ("s", "es", "ses", "ens")), *weak
 
 
 @functools.cache
@@ -49,7 +51,7 @@ def readings(word: str) -> tuple[Noun, ...]:
             Noun(noun.gender, *(f and start + f for f in noun[1:]))
             for stem in stems
             for noun in _index().get(stem, ())
-            if part in (*noun[1:], *noun.genitives, dative_plural(noun.plural))
+            if part in (*noun[1:], *noun.forms("Gen", False), *noun.forms("Dat", True))
         }
         if found:
             return tuple(sorted(found))

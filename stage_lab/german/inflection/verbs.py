@@ -6,10 +6,19 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from stage_lab.german.inflection.lists import rows
-from stage_lab.german.verb_forms import PARTICLES
+from stage_lab.german.lexicon import words
 
 Part = Literal["infinitive", "present", "past", "subjunctive", "participle"]
-_PARTICLES = (*PARTICLES, "um", "durch", "wieder", "unter", "über", "wahr", "heim", "davor")
+# These part from some verbs and not from others. The list has those from which they do not.
+_EITHER_WAY = words("um durch wieder unter über")
+PARTICLES = _EITHER_WAY | words(
+    "ab an auf aus bei ein mit nach vor weg zu zurück zusammen her hin los fest fort statt "
+    "teil frei fern hoch weiter vorbei voran voraus heraus herein herum herunter herauf "
+    "hervor heran hinaus hinein hinzu hinunter hinauf raus rein runter dar dazu dabei daran "
+    "davon entgegen gegenüber bereit bevor bekannt kennen kaputt schief leid weh übrig nieder "
+    "zurecht auseinander wahr heim davor"
+)
+_IRREGULAR = dict.fromkeys(("bin", "bist", "sind", "seid"), "sein")
 # What a past must end in to take these endings. "Lasst" is not "las" with "-st".
 _STEM_ENDS = {"n": "e$", "st": "[^sß]$", "et": "[dt]$"}
 _BORROWED = re.compile(r"(\w{3,}ier)(en|t|te)")
@@ -51,8 +60,8 @@ def _index() -> dict[Part, dict[str, Verb]]:
 
 def _divisions(form: str) -> Iterator[tuple[str, str]]:
     yield "", form
-    if form.startswith(_PARTICLES):
-        yield from ((p, form[len(p) :]) for p in _PARTICLES if form.startswith(p))
+    cuts = range(len(form) - 2, 1, -1)
+    yield from ((form[:cut], form[cut:]) for cut in cuts if form[:cut] in PARTICLES)
 
 
 @functools.lru_cache(maxsize=2**14)
@@ -97,14 +106,30 @@ def _by_participle(past: str) -> Verb | None:
     return None
 
 
-def is_present(form: str) -> bool:
-    """Whether the form can be a present indicative."""
-    stem = re.sub("(e|e?t|e?st)$", "", form.lower())
-    infinitives = (form, f"{stem}en") if stem != form.lower() else (form,)
-    return bool(verb_with("present", form)) or any(verb_with("infinitive", f) for f in infinitives)
+@functools.lru_cache(maxsize=2**14)
+def as_present(form: str) -> Verb | None:
+    """The verb of a form that can be a present indicative."""
+    form = _IRREGULAR.get(form.lower(), form.lower())
+    stems = [form.removesuffix(end) for end in ("e", "t", "et", "st", "est") if form.endswith(end)]
+    readings: list[tuple[Part, str]] = [("present", form), ("infinitive", form)]
+    readings += [("infinitive", stem + ending) for stem in stems for ending in ("en", "n")]
+    if form.endswith("st"):  # "kannst", "gibst", "wirst"
+        readings += [("present", form[:-2] + ending) for ending in ("", "t", "d")]
+    return next(filter(None, (verb_with(*reading) for reading in readings)), None)
+
+
+def divide(form: str) -> tuple[str, str] | None:
+    """A finite verb and its particle, which may be empty: "ausfällt" gives "fällt … aus"."""
+    past = as_past(form)
+    if not (verb := as_present(form) or (past and past.verb) or as_past_subjunctive(form)):
+        return None
+    # "Umfahren" has both readings, and the list may lack a verb with "über" that never parts.
+    if verb.infinitive.startswith(("um", "durch")) or verb.particle in ("über", "unter"):
+        return None
+    return form.removeprefix(verb.particle), verb.particle
 
 
 def as_past_subjunctive(form: str) -> Verb | None:
     """The verb of a form such as "käme" or "hättest", which can be no indicative."""
     verb = verb_with("subjunctive", re.sub("(?<=e)(n|st|t)$", "", form.lower()))
-    return verb if verb and not as_past(form) and not is_present(form) else None
+    return verb if verb and not as_past(form) and not as_present(form) else None
