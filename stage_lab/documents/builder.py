@@ -35,6 +35,7 @@ class ProseBuilder:
         self._line_start = 0
         self._is_bold: dict[int, bool] = {}
         self._notices: dict[str, Notice] = {}
+        self._verbatim: list[Range] = []
 
     def add(self, text: str, origin: Range | None = None, bold: bool = False) -> None:
         """Add text within a line, or the end of the line on its own."""
@@ -51,6 +52,11 @@ class ProseBuilder:
         self._texts.append(text)
         self.size += len(text)
         self.last_character = text[-1]
+
+    def keep_verbatim(self, start: int) -> None:
+        """Mark the text from `start` on. The mark takes in those within it."""
+        del self._verbatim[bisect.bisect_left(self._verbatim, (start, start)) :]
+        self._verbatim.append((start, self.size))
 
     def last_words(self) -> str:
         """The last few characters, enough to tell what raised ones belong to."""
@@ -115,4 +121,5 @@ class ProseBuilder:
             regions=self._regions,
             left_out=tuple(self._notices.values()),
             name=self.name,
+            verbatim=self._verbatim,
         )

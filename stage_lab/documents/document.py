@@ -61,7 +61,8 @@ class Document:
 
     `openings` and `bold_lines` name lines by where they start in the prose. With an `excerpt`,
     only that stretch of the prose is checked, and the rest is its context. Only a document with a
-    `kind` can take edits back; `encoding` is that of its file.
+    `kind` can take edits back; `encoding` is that of its file. `verbatim` has, in order, the
+    stretches of prose that the markup calls a quotation, a link's target or another language.
     """
 
     source: str
@@ -75,6 +76,7 @@ class Document:
     excerpt: Range | None = None
     kind: Literal["text", "markdown", "html", "word"] | None = field(default=None, compare=False)
     encoding: str = field(default="utf-8", compare=False)
+    verbatim: list[Range] = field(default_factory=list, compare=False)
 
     @classmethod
     def plain(cls, text: str, name: str = "") -> "Document":

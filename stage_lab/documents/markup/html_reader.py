@@ -36,6 +36,7 @@ _LEFT_OUT = {
     **dict.fromkeys(tags("del s strike"), "struck_out"),
     **dict.fromkeys(tags("svg math textarea select"), "embedded"),
 }
+_QUOTING = tags("blockquote q cite address kbd")
 _FRAMES = tags("iframe object embed frame")
 # These stand alone, unless they are named within a sentence.
 _CONTROLS = tags("button label")
@@ -101,7 +102,10 @@ class _HtmlProse:
         for child in parent.content:
             if isinstance(child, Node):
                 if not self._leaves_out(child):
+                    start = self.builder.size
                     self._read(child, inherited, is_row)
+                    if _is_verbatim(child):
+                        self.builder.keep_verbatim(start)
             elif child in self._around or inherited.invisible:
                 if WORD_CHARACTER.search(child.text):
                     self.builder.leave_out("hidden" if inherited.invisible else "page_furniture")
@@ -224,6 +228,13 @@ def _inherit(outer: _Inherited, node: Node, style: Style, is_fold: bool) -> _Inh
         style.get("font-family", node.get("face", outer.font)).strip("\"'"),
         outer.raised or _is_raised(node, style),
     )
+
+
+def _is_verbatim(node: Node) -> bool:
+    # Many a German page has kept its template's lang="en".
+    language = "" if node.tag in ("html", "body") else node.get("lang", "").lower()
+    is_foreign = language[:2] not in ("", "de")
+    return is_foreign or node.tag in _QUOTING or node.get("translate") == "no"
 
 
 def _is_raised(node: Node, style: Style) -> bool:

@@ -25,7 +25,7 @@ _MARKDOWN_BLOCK = re.compile(r"(?:[-*+>]|#{1,6}|\d{1,3}[.)])\s")
 
 
 def markdown_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_LEVEL})
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_LEVEL, "store_labels": True})
     parser.enable(["table", "strikethrough"]).disable(["text_join", "fragments_join"])
     parser.use(admon_plugin).use(deflist_plugin).use(attrs_plugin, spans=True)
     parser.use(container_plugin, "box", validate=lambda *_: True)

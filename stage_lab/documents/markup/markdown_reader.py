@@ -147,7 +147,10 @@ class _MarkdownTree:
             elif token.nesting:
                 in_autolink = token.markup == "autolink" and token.nesting > 0
                 if token.nesting > 0:
-                    self.tree.start(token.tag, {"href": str(token.attrs.get("href", ""))})
+                    attributes = {name: str(token.attrs.get(name, "")) for name in ("href", "lang")}
+                    if "label" in token.meta:  # The words of a [link] may be its target.
+                        attributes["translate"] = "no"
+                    self.tree.start(token.tag, attributes)
                 else:
                     self.tree.end(token.tag)
 
