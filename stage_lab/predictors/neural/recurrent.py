@@ -41,7 +41,10 @@ class BagEncoder(nn.Module):
             ).unflatten(0, bags.shape[:2])
         else:
             sums = self.embeddings(bags).sum(2)
-        return self.lstm(functional.dropout(self.norm(sums), self.dropout, self.training))[0]
+        words = functional.dropout(self.norm(sums), self.dropout, self.training)
+        # Whatever type autocast is given, cuDNN may run an LSTM in float16, which can overflow.
+        with torch.autocast("cuda", enabled=False):
+            return self.lstm(words)[0]
 
 
 class RecurrentNetwork(Network):
