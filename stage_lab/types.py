@@ -72,7 +72,9 @@ class Annotation:
 class Example:
     """A `sentence` with its gold `annotation`. An augmented copy names its `source_id`.
 
-    A row that joins several sentences names the rest of them in `other_parents`.
+    A row that joins several sentences names the rest of them in `other_parents`. A row that
+    `is_model_labelled` has its labeller's doubt in the annotation's probabilities, and with a count
+    of 1 it may have `spans_if_several`.
 
     >>> example = Example(Sentence.from_phrase("7", "Anna liest."), Annotation(1, ()))
     """
@@ -81,6 +83,8 @@ class Example:
     annotation: Annotation
     source_id: str | None = None
     other_parents: tuple[str, ...] = ()
+    spans_if_several: tuple[Span, ...] = ()
+    is_model_labelled: bool = False
 
     @property
     def group(self) -> str:

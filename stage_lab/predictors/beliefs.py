@@ -117,8 +117,8 @@ def from_annotation(annotation: Annotation, words: Sequence[int]) -> Beliefs:
 
 def from_example(example: Example) -> Beliefs:
     """The beliefs of a model that knows the labels."""
-    annotation = Annotation(example.annotation.count, example.training_spans)
-    return from_annotation(annotation, word_indices(example.sentence))
+    spans = example.training_spans or example.spans_if_several
+    return from_annotation(replace(example.annotation, spans=spans), word_indices(example.sentence))
 
 
 def beliefs_of(model: Predictor, sentences: Sequence[Sentence]) -> list[Beliefs]:

@@ -15,7 +15,9 @@ from stage_lab.predictors.beliefs import (
     Beliefs,
     ProbabilisticPredictor,
     beliefs_of,
+    from_example,
     mix_steps,
+    resized,
     softmax,
     summed_counts,
 )
@@ -55,10 +57,10 @@ class Sum(ProbabilisticPredictor):
                 "use a model such as student or best"
             )
         cases = self._cases([example.sentence for example in examples])
-        rows = [(c, e.annotation.count - 1) for c, e in zip(cases, examples, strict=True) if c]
+        rows = [(c, from_example(e).counts) for c, e in zip(cases, examples, strict=True) if c]
         self.network_ = train_bag_network(
             [case for case, _ in rows],
-            [min(further, len(case)) for case, further in rows],
+            [resized(counts, len(case) + 1) for case, counts in rows],
             n_classes=None,
             max_features=MAX_FEATURES,
             width=self.width,

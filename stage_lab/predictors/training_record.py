@@ -1,7 +1,7 @@
 """Which labelled sentences a model has learned from, so that it is never scored on them."""
 
 import functools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from stage_lab.files import read_json, write_json
@@ -12,10 +12,13 @@ from stage_lab.types import Example, Sentence
 _FILE = "trained_on.json"
 UNKNOWN = "unknown"
 """Stands in a record for the rows of a model that has none."""
+MODEL_LABELLED = "model-labelled"
+"""Stands in the record of a model that learned from such rows, or from a model that did."""
 
 
-def hashes(examples: Iterable[Example]) -> set[str]:
-    return {_hash(example.sentence.phrase) for example in examples}
+def hashes(examples: Collection[Example]) -> set[str]:
+    marks = {MODEL_LABELLED for example in examples if example.is_model_labelled}
+    return {_hash(example.sentence.phrase) for example in examples} | marks
 
 
 @functools.lru_cache(maxsize=2**15)

@@ -1,5 +1,5 @@
-"""Unlabelled simple German for a student: open collections, made-up sentences, a user's files."""
+"""Unlabelled simple German: open collections, made-up sentences, a user's files."""
 
-from stage_lab.augment.unlabelled.selection import draw, load
+from stage_lab.augment.unlabelled.selection import draw, load, shuffled
 
-__all__ = ["draw", "load"]
+__all__ = ["draw", "load", "shuffled"]

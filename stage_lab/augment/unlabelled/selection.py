@@ -1,4 +1,4 @@
-"""Which unlabelled sentences a student gets."""
+"""Which unlabelled sentences a model gets."""
 
 import contextlib
 import zlib
@@ -22,7 +22,9 @@ SOURCES: dict[str, Callable[[], Iterable[str]]] = {
 MIN_WORDS, SHORT, MAX_WORDS = 2, 12, 40
 
 
-def load(sources: Sequence[str], keep_out: Iterable[Sentence] = ()) -> list[Sentence]:
+def load(
+    sources: Sequence[str], keep_out: Iterable[Sentence] = (), setting: str = "model.unlabelled"
+) -> list[Sentence]:
     """Each different sentence of the named sources and paths.
 
     None of them is in `keep_out`, or in any split of the corpus or the sample.
@@ -30,7 +32,7 @@ def load(sources: Sequence[str], keep_out: Iterable[Sentence] = ()) -> list[Sent
     seen = {letters(sentence.phrase) for sentence in (*keep_out, *_labelled())}
     sentences: list[Sentence] = []
     for source in map(str, sources):
-        for text in SOURCES[source]() if source in SOURCES else own_text(_path(source)):
+        for text in SOURCES[source]() if source in SOURCES else own_text(_path(source, setting)):
             tokens = tuple(filter(None, map(corpus_spelling, text.split())))
             key = letters(" ".join(tokens))
             fits = sum(map(is_word, tokens)) >= MIN_WORDS and len(tokens) <= MAX_WORDS
@@ -40,22 +42,24 @@ def load(sources: Sequence[str], keep_out: Iterable[Sentence] = ()) -> list[Sent
     return sentences
 
 
-def draw(sentences: Sequence[Sentence], short: int, long: int) -> list[Sentence]:
-    """At most so many sentences of up to 12 tokens, and of more, which cost a teacher more.
+def shuffled(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """It ignores the seed, so a larger draw holds a smaller, and cached results stay of use."""
+    return sorted(sentences, key=lambda sentence: zlib.crc32(sentence.phrase.encode()))
 
-    The draw ignores the seed and a larger one holds a smaller, so cached answers stay of use.
-    """
-    shuffled = sorted(sentences, key=lambda sentence: zlib.crc32(sentence.phrase.encode()))
-    return [s for s in shuffled if len(s.tokens) <= SHORT][:short] + [
-        s for s in shuffled if len(s.tokens) > SHORT
+
+def draw(sentences: Sequence[Sentence], short: int, long: int) -> list[Sentence]:
+    """At most so many sentences of up to 12 tokens, and of more, which cost a teacher more."""
+    ordered = shuffled(sentences)
+    return [s for s in ordered if len(s.tokens) <= SHORT][:short] + [
+        s for s in ordered if len(s.tokens) > SHORT
     ][:long]
 
 
-def _path(source: str) -> Path:
+def _path(source: str, setting: str) -> Path:
     path = Path(source).expanduser()
     if not path.exists():
         raise StageLabError(
-            f"model.unlabelled: no text '{source}'; give a file, a folder or {', '.join(SOURCES)}"
+            f"{setting}: no text '{source}'; give a file, a folder or {', '.join(SOURCES)}"
         )
     return path
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from stage_lab.augment.model_labelled import refuse_what_the_labeller_read
 from stage_lab.corpus.datasets import STAGE_SHA256, Dataset
 from stage_lab.corpus.protocols import Fold
 from stage_lab.errors import StageLabError
@@ -63,6 +64,8 @@ def is_proven_unseen(
             f"{source} was trained on {len(leaked)} of the sentences to be scored "
             f"(first: id {leaked[0].sentence.id}); {remedy}"
         )
+    if training_record.MODEL_LABELLED in seen:
+        refuse_what_the_labeller_read(scored, remedy)
     if training_record.UNKNOWN not in seen:
         return True
     doubt = (

@@ -54,11 +54,13 @@ def left_out(
 
 
 def model_name(name: str, missing: str) -> str:
+    return marked(name, f"without-{missing}") if missing else name
+
+
+def marked(name: str, mark: str) -> str:
     """A closing `-seed1` stays at the end, where `compare` reads it."""
-    if not missing or f"-without-{missing}" in name:
-        return name
     base = re.sub(r"-seed\d+$", "", name)
-    return f"{base}-without-{missing}{name.removeprefix(base)}"
+    return name if f"-{mark}" in name else f"{base}-{mark}{name.removeprefix(base)}"
 
 
 def job_name(name: str, missing: str) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
-from stage_lab.augment import Augmenter
+from stage_lab.augment import Augmenter, ModelLabelled
 from stage_lab.corpus.datasets import EXTRA, Dataset
 from stage_lab.corpus.protocols import Fold
 from stage_lab.corpus.task_csv import write_predictions
@@ -35,6 +35,7 @@ from stage_lab.lab.runs.config import (
 from stage_lab.lab.runs.diagnostics import log_diagnostics
 from stage_lab.lab.runs.run_folder import RECORD, Reports, RunFolder, outputs_in, points_of
 from stage_lab.metrics.scores import score
+from stage_lab.predictors import training_record
 from stage_lab.predictors.base import SAVED_MODELS, Predictor
 from stage_lab.support.outputs import Output, guarded, refuse_losses
 from stage_lab.support.terminal import console, long_step
@@ -106,7 +107,9 @@ def carry_out(
     pin_data(settings, dataset.name)
     tags = _tags(plan) | dict(sweep_tags or {})
     outputs = outputs_in(folder, _kind(tags["key"]))
-    record = Output(record_path(settings) if own.record else None, _kind(tags["key"]))
+    record = Output(
+        record_path(settings, tags["model"]) if own.record else None, _kind(tags["key"])
+    )
     inputs = [*plan.saved_models, *dataset.own_files]
     refuse_losses(*outputs, record, inputs=inputs, force=plan.force)
     settings["protocol"]["name"] = tags["protocol"]
@@ -124,7 +127,7 @@ def carry_out(
             raise
         metrics = {point.name: point.value for point in reports.points}
         if missing := naming.left_out(reports.notes, metrics, predicted):
-            tags |= {"model": naming.model_name(own.name, missing), "without": missing}
+            tags |= {"model": naming.model_name(tags["model"], missing), "without": missing}
         title = tags[tracking.NAME_TAG] = naming.run_name(tags, varied)
         scores = score(gold, predicted)
         reports.points.extend(points_of(scores))
@@ -179,20 +182,19 @@ def _kind(key: str) -> str:
 def keep_record(settings: Mapping[str, Any], run: RunFolder, force: bool) -> None:
     """Copy the predictions, with their probabilities, to where `record=` wants them."""
     if settings["record"]:
-        path = record_path(settings, run.record.get("without", ""))
+        path = record_path(settings, run.record["model"])
         with guarded(Output(path, _kind(run.record["key"])), force=force), atomic(path) as draft:
             shutil.copyfile(run.path / "explained.csv", draft)
 
 
-def record_path(settings: Mapping[str, Any], missing: str = "") -> Path:
-    name = naming.model_name(str(settings["name"]), missing)
+def record_path(settings: Mapping[str, Any], name: str) -> Path:
     return Path(str(settings["record"]), name, f"{naming.protocol_name(settings['protocol'])}.csv")
 
 
 def _tags(plan: Plan) -> dict[str, str]:
     settings, dataset, unchecked = plan.settings, plan.dataset, plan.unchecked_for_leaks
     return {
-        **naming.name_tags(settings, dataset.name),
+        **_name_tags(plan),
         "data_description": dataset.description,
         "commit": provenance.commit(),
         "code": provenance.predictor_code(settings),
@@ -202,6 +204,15 @@ def _tags(plan: Plan) -> dict[str, str]:
         **{f"sha256.{split}": sha256 for split, sha256 in dataset.hashes.items()},
         **({"unchecked_for_leaks": ",".join(unchecked)} if unchecked else {}),
     }
+
+
+def _name_tags(plan: Plan) -> dict[str, str]:
+    """A run that learned from model-labelled rows, even through another model, says so."""
+    tags, mark = naming.name_tags(plan.settings, plan.dataset.name), training_record.MODEL_LABELLED
+    records = (training_record.read(Path(model)) for model in plan.saved_models if model)
+    if isinstance(plan.augmenter, ModelLabelled) or any(mark in record for record in records):
+        tags |= {"model": naming.marked(tags["model"], mark), "labels": mark}
+    return tags
 
 
 def _fit_and_predict(plan: Plan, run: Reports) -> tuple[list[Annotation], list[Annotation]]:

@@ -151,7 +151,9 @@ def _check_grid(jobs: Sequence[Job]) -> None:
         tried = {job.varied[key] for job in jobs if job.uses_final_split}
         if len(tried) > 1 and key.startswith(("model.", "augment.", "train_share")):
             raise StageLabError(FINAL_IS_FROZEN.format(key))
-    records = Counter(record_path(job.settings) for job in jobs if job.settings["record"])
+    records = Counter(
+        record_path(job.settings, job.settings["name"]) for job in jobs if job.settings["record"]
+    )
     for path, writers in records.items():
         if writers > 1:
             raise StageLabError(

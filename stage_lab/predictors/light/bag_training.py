@@ -8,6 +8,7 @@ import torch
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from stage_lab.predictors.beliefs import resized
 from stage_lab.predictors.light.bag_network import BagNetwork, Case, look_up
 from stage_lab.predictors.neural.networks import summed_count_loss
 
@@ -22,7 +23,7 @@ NO_AND_YES = torch.tensor([0.95, 0.05])
 
 def train_bag_network(
     cases: Sequence[Case],
-    labels: Sequence[int],
+    labels: Sequence[np.ndarray],
     *,
     n_classes: int | None,
     max_features: int,
@@ -30,7 +31,10 @@ def train_bag_network(
     epochs: int,
     seed: int,
 ) -> BagNetwork:
-    """With no `n_classes`, each bag is a yes or a no, and a case's label says how many are yes."""
+    """A label holds the chance of each class.
+
+    With no `n_classes`, each bag is a yes or a no, and class n means that n of them are yes.
+    """
     frequencies = Counter(feature for case in cases for bag in case for feature in bag)
     frequent = [f for f, n in frequencies.most_common(max_features) if n >= MIN_FREQUENCY]
     vocabulary = {feature: row for row, feature in enumerate(frequent, 1)}
@@ -38,7 +42,9 @@ def train_bag_network(
         (np.array(look_up(vocabulary, case)[0]), np.array([len(bag) for bag in case]))
         for case in cases
     ]
-    targets = torch.tensor(labels, dtype=torch.long)
+    classes = n_classes or 1 + max(map(len, cases), default=0)
+    chances = np.array([resized(label, classes) for label in labels], np.float32)
+    targets = torch.from_numpy(chances.reshape(-1, classes))
 
     torch.manual_seed(seed)
     embeddings = torch.nn.EmbeddingBag(len(vocabulary) + 1, width, mode="sum", padding_idx=0)
@@ -47,7 +53,7 @@ def train_bag_network(
     # The biases start out bending down, so that each class has a range of scores where it wins.
     direction = (torch.randn(width, 1) / width**0.5).requires_grad_()
     numbers = torch.arange(n_classes or 2, dtype=torch.float)[None]
-    frequency = torch.bincount(targets, minlength=n_classes) + 0.1 if n_classes else NO_AND_YES
+    frequency = targets.sum(0) + 0.1 if n_classes else NO_AND_YES
     bias = (frequency.log() - numbers[0] * (numbers[0] - 1)).requires_grad_()
     parameters = [*embeddings.parameters(), direction, bias]
     optimizer = torch.optim.AdamW(parameters, weight_decay=WEIGHT_DECAY, fused=True)
@@ -70,7 +76,7 @@ def train_bag_network(
         else:
             votes = (hidden @ direction[:, 0] + bias[1] - bias[0]).split(lengths)
             padded = pad_sequence(list(votes), batch_first=True, padding_value=-torch.inf)
-            loss = summed_count_loss(padded, functional.one_hot(targets[batch], max(lengths) + 1))
+            loss = summed_count_loss(padded, targets[batch, : max(lengths) + 1])
         loss.backward()
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
         optimizer.step()

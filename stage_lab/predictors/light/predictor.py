@@ -15,6 +15,7 @@ from stage_lab.predictors.beliefs import (
     MAX_COUNT,
     Beliefs,
     ProbabilisticPredictor,
+    from_example,
     softmax,
     span_targets,
 )
@@ -25,6 +26,7 @@ from stage_lab.types import Annotation, Example, Sentence
 
 # Together these keep a saved model below 2 MB.
 MAX_FEATURES = {"count": 2000, "member": 3000, "pair": 3000}
+NO_OR_YES = np.eye(2)
 
 
 @dataclass
@@ -39,20 +41,18 @@ class Light(ProbabilisticPredictor):
         from stage_lab.predictors.light.bag_training import train_bag_network
 
         Decoder.of(self.decoder)  # Refuses a mistyped threshold before the training.
-        lessons: dict[str, list[tuple[Case, int]]] = {name: [] for name in MAX_FEATURES}
+        lessons: dict[str, list[tuple[Case, np.ndarray]]] = {name: [] for name in MAX_FEATURES}
         for example, seen in zip(
             examples, self._features([e.sentence for e in examples]), strict=True
         ):
-            lessons["count"].append(
-                (seen.count_case(), min(example.annotation.count, MAX_COUNT) - 1)
-            )
+            lessons["count"].append((seen.count_case(), from_example(example).counts))
             if spans := example.training_spans:
                 member, pair = span_targets(spans, seen.tokens)
                 lessons["member"] += [
-                    ([b], int(member[w])) for w, b in enumerate(seen.member_bags())
+                    ([b], NO_OR_YES[int(member[w])]) for w, b in enumerate(seen.member_bags())
                 ]
                 lessons["pair"] += [
-                    ([seen.pair_bag(left, right)], int(pair[left, right]))
+                    ([seen.pair_bag(left, right)], NO_OR_YES[int(pair[left, right])])
                     for left, right in itertools.combinations(np.flatnonzero(member).tolist(), 2)
                 ]
         self.networks_ = {

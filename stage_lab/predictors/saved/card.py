@@ -5,6 +5,7 @@ from typing import Any
 
 from stage_lab.files import read_json
 from stage_lab.predictors.base import Predictor
+from stage_lab.predictors.training_record import MODEL_LABELLED, read
 
 CARD = "README.md"
 _HEAD = """\
@@ -33,6 +34,10 @@ It learned from the StaGE corpus (GermEval 2024), which the shared task's annota
 (Schomacker, Anschütz, Stodden, Groh and Tropmann-Frick, 2024), on text from Hurraki under
 CC BY-SA 3.0. The model shares that licence.
 """
+_MODEL_LABELLED = """
+It also learned from the model-labelled rows of stage_lab. Some of their sentences are from
+Klexikon (CC BY-SA), collected by Aumiller and Gertz (2022).
+"""
 _OWN_DATA = "Before you publish it, say here what it learned from, and under which licence.\n"
 _UNLABELLED = {
     "klexikon": "Klexikon (CC BY-SA), collected by Aumiller and Gertz (2022)",
@@ -49,6 +54,8 @@ def model_card(model: Predictor, folder: Path) -> str:
     licence = "license: cc-by-sa-3.0\n" if on_corpus else ""
     card = _HEAD.format(kind=type(model).__name__, licence=licence)
     card += _CORPUS if on_corpus else _OWN_DATA
+    if MODEL_LABELLED in read(folder):
+        card += _MODEL_LABELLED
     for source in model.settings().get("unlabelled", ()):
         if source in _UNLABELLED:
             card += f"\nIt also read {_UNLABELLED[source]}.\n"

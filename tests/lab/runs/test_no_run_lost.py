@@ -86,7 +86,7 @@ def record(folder):
 def keep_copy(run, folder):
     """As record= does, which takes only runs on the corpus."""
     settings = RunFolder(Path(run)).settings | {"record": folder}
-    path = record_path(settings, record(run).get("without", ""))
+    path = record_path(settings, record(run)["model"])
     path.parent.mkdir(parents=True)
     shutil.copy(Path(run, "prediction.csv"), path)
 
