@@ -1,17 +1,12 @@
 #!/bin/sh
-# Rebuilds the bundled model. The first student, which learnt from model=best,
-# is taken from git unless $OUT/first holds one. With model=sum it makes the teacher of this one.
-# A killed run resumes within each step. Arguments are overrides for both trainings.
+# Rebuilds the bundled model in two steps: model=best learns the labels, and the student learns
+# from it. A killed run resumes within each step. Arguments are overrides for both trainings.
 set -e
 OUT=${OUT:-outputs/student}
 
-[ -d "$OUT/first" ] || {
-    mkdir -p "$OUT"
-    git -C "$(dirname "$0")/.." archive --prefix=first/ 9753bb1:stage_lab/predictors/saved/bundled/student |
-        tar -x -C "$OUT"
-}
 [ -d "$OUT/teacher/model" ] ||
-    python -m stage_lab model=sum augment=composed model.partner="$OUT/first" name=teacher \
-        data=stage hydra.run.dir="$OUT/teacher" "$@"
-python -m stage_lab model=student model.teacher="$OUT/teacher" data=stage \
-    hydra.run.dir="$OUT/student" "$@"
+    python -m stage_lab model=best data=stage hydra.run.dir="$OUT/teacher" "$@"
+# In int8 the teacher answers several times as fast.
+[ -d "$OUT/teacher-int8" ] || stage-lab export "$OUT/teacher" -o "$OUT/teacher-int8"
+python -m stage_lab model=student augment=model_labelled model.teacher="$OUT/teacher-int8" \
+    data=stage hydra.run.dir="$OUT/student" "$@"

@@ -1,5 +1,5 @@
 defaults:
-  - /training@training: default
+  - shared/neural@_here_
   - _self_
 
 _target_: stage_lab.predictors.bert_pos.BertPos
@@ -7,5 +7,3 @@ encoder: google-bert/bert-base-german-cased
 pipeline: de_core_news_lg
 # false leaves the POS input out.
 use_pos: true
-device: auto
-seed: ${seed}

@@ -1,5 +1,5 @@
 defaults:
-  - /training@training: default
+  - shared/neural@_here_
   - /training@count_training: default
   - _self_
 
@@ -9,7 +9,5 @@ count_model: null
 encoder: google-bert/bert-base-german-cased
 pipeline: de_core_news_lg
 use_pos: true
-device: auto
-seed: ${seed}
 training:
   epochs: 5

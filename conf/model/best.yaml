@@ -1,13 +1,17 @@
+# @package _global_
 defaults:
-  - joint
+  - joint@model
+  - override /augment: model_labelled
   - _self_
 
-encoder: deepset/gbert-base
-training:
-  epochs: 4
-  learning_rate: 6e-5
-decoder:
-  multiple_threshold: 0.4
-# A third each for the encoder, light and syntax.
-light_share: 0.333
-syntax_share: 0.5
+model:
+  encoder: deepset/gbert-base
+  training:
+    epochs: 3
+    batch_size: 32
+    learning_rate: 7e-5
+  summed: true
+  drift_batches: 8
+  temperature: 1.0
+  decoder:
+    multiple_threshold: 0.4

@@ -1,12 +1,10 @@
 defaults:
-  - /training@training: default
+  - shared/neural@_here_
   - _self_
 
 _target_: stage_lab.predictors.head_tagger.HeadTagger
 encoder: google-bert/bert-base-multilingual-cased
 pipeline: de_core_news_lg
-device: auto
-seed: ${seed}
 training:
   epochs: 3
   learning_rate: 5e-5

@@ -1,11 +1,9 @@
 defaults:
-  - /training@training: default
+  - shared/neural@_here_
   - _self_
 
 _target_: stage_lab.predictors.joint.Joint
 encoder: distilbert/distilbert-base-german-cased
-device: auto
-seed: ${seed}
 training:
   epochs: 5
   learning_rate: 8e-5
@@ -19,7 +17,12 @@ loss_weights:
   member: 2.0
   pair: 2.0
   opener: 2.0
-# An ordinal count head.
+# Count as the sum of the words' votes, with no upper limit, in place of six classes.
+summed: false
+# With summed: cut the labelled rows, in their order, into so many batches. In training, each
+# batch's votes get an offset of their own, since annotators drift.
+drift_batches: 0
+# An ordinal head for the six classes.
 ordinal: false
 # Divides the count's logits, as a fine-tuned encoder is too sure of itself. Chosen on dev, as
 # were multiple_threshold and light_share.

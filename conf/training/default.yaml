@@ -12,6 +12,9 @@ weight_decay: 0.0
 schedule: constant
 # Keep the sub-word embeddings fixed.
 freeze_embeddings: true
+# Above 0, the encoder stays fixed and LoRA matrices of this rank are trained, which needs far
+# less memory and a learning_rate near 5e-4. They are merged into the saved weights.
+lora_rank: 0
 # Train in bfloat16 where the GPU or CPU has instructions for it. Prediction is in float32.
 mixed_precision: true
 # Training rows held out to choose the epoch. At 0 the last epoch is kept.

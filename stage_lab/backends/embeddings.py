@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from stage_lab.backends.huggingface import cached_runner, choose_device, load_encoder
+from stage_lab.backends.huggingface import cached_runner, choose_device, load_encoder, looks_ahead
+from stage_lab.errors import StageLabError
 from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 
@@ -23,6 +24,11 @@ def cls_vectors(sentences: Sequence[Sentence], encoder: str) -> np.ndarray:
 
 def _load(encoder: str) -> tuple[Any, Any]:
     tokenizer, model = load_encoder(encoder)
+    if not looks_ahead(model):
+        raise StageLabError(
+            f"{encoder} is a decoder, whose first vector knows only the first word; "
+            "choose an encoder such as BERT"
+        )
     return tokenizer, model.to(choose_device()).eval()
 
 

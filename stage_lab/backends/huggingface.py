@@ -59,14 +59,50 @@ def loading(name: str) -> AbstractContextManager[None]:
 
 
 def load_encoder(name: str) -> tuple[Any, Any]:
-    """The fast tokenizer and the pretrained encoder."""
-    from transformers import AutoModel, AutoTokenizer, BertModel, BertTokenizer, PreTrainedConfig
+    """The fast tokenizer, and the pretrained model or the encoder of one that also decodes."""
+    from transformers import AutoModel
 
     with loading(name):
-        # Early BERT checkpoints, such as deepset/gbert-base, do not name their architecture.
-        if "model_type" not in PreTrainedConfig.get_config_dict(name)[0]:
-            return BertTokenizer.from_pretrained(name), BertModel.from_pretrained(name)
-        return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+        tokenizer, config = _tokenizer_and_config(name)
+        return tokenizer, encoder_half(AutoModel.from_pretrained(name, config=config))
+
+
+def load_masked_model(name: str) -> tuple[Any, Any]:
+    """The fast tokenizer, and the encoder with its head for masked words."""
+    from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoModelForMaskedLM
+
+    with loading(name):
+        tokenizer, config = _tokenizer_and_config(name)
+        if config.is_encoder_decoder or type(config) not in MODEL_FOR_MASKED_LM_MAPPING:
+            raise StageLabError(
+                f"{name} cannot learn masked words; choose an encoder such as BERT or XLM-R, "
+                "or leave out model.pretrain_on"
+            )
+        return tokenizer, AutoModelForMaskedLM.from_pretrained(name, config=config)
+
+
+def _tokenizer_and_config(name: str) -> tuple[Any, Any]:
+    from transformers import AutoConfig, AutoTokenizer, BertConfig, PreTrainedConfig
+
+    # Early BERT checkpoints, such as deepset/gbert-base, do not name their architecture.
+    is_named = "model_type" in PreTrainedConfig.get_config_dict(name)[0]
+    config = (AutoConfig if is_named else BertConfig).from_pretrained(name)
+    return AutoTokenizer.from_pretrained(name, config=config), config
+
+
+def encoder_half(model: Any) -> Any:
+    has_halves = hasattr(model, "encoder") and hasattr(model, "decoder")
+    return model.get_encoder() if has_halves else model
+
+
+def looks_ahead(encoder: Any) -> bool:
+    """Whether a vector depends on what follows it. In a decoder it does not."""
+    import torch
+
+    with torch.no_grad():
+        ids = torch.tensor([[10, 11, 12], [10, 13, 14]], device=encoder.device)
+        first, other = (encoder(input_ids=row[None]).last_hidden_state[0, 0] for row in ids)
+    return not torch.allclose(first, other, rtol=0, atol=1e-6)
 
 
 def choose_device(name: str = "auto") -> Any:

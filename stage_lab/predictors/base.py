@@ -56,6 +56,7 @@ class Predictor(ABC):
 
     needs_trust: ClassVar[bool] = False
     """Whether its settings can make it run other code, or send text to another machine."""
+    kept_out_: ClassVar[Sequence[Sentence]] = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -67,8 +68,9 @@ class Predictor(ABC):
         """Learn from scratch, forgetting any earlier fit."""
         return self
 
-    def keep_out(self, sentences: Sequence[Sentence]) -> None:  # noqa: B027
+    def keep_out(self, sentences: Sequence[Sentence]) -> None:
         """Before `fit`: what may be scored. One that reads text of its own must skip these."""
+        vars(self)["kept_out_"] = sentences
 
     @abstractmethod
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from stage_lab.backends.dependency import parse
+from stage_lab.metrics.scores import score
+from stage_lab.monitor import Monitor
 from stage_lab.predictors.beliefs import MAX_COUNT, softmax
 from stage_lab.predictors.neural.predictor import NeuralPredictor
 from stage_lab.predictors.neural.subwords import Arrays, Item
@@ -52,7 +54,25 @@ class BertPos(NeuralPredictor):
         return [{"label": np.array(min(e.annotation.count, MAX_COUNT) - 1)} for e in examples]
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
-        chances = [softmax(logits["label"]) for _, logits in self.logits(sentences)]
+        return self._answers(self.encode(sentences))
+
+    def diagnose(self, scored: Sequence[Example], monitor: Monitor) -> None:
+        """Score each sentence with another one's tags, to see whether the model heeds them."""
+        if not self.use_pos:
+            return
+        items = self.encode([example.sentence for example in scored])
+        own = self._answers(items)
+        tags = np.random.default_rng(self.seed).permutation([i.inputs["pos"] for i in items])
+        for item, others in zip(items, tags, strict=True):
+            item.inputs["pos"] = others
+        shuffled = self._answers(items)
+        for name, value in score(scored, shuffled).items():
+            monitor.metric(f"shuffled_pos_{name}", value)
+        changed = sum(a.count != b.count for a, b in zip(own, shuffled, strict=True))
+        monitor.metric("shuffled_pos_changed_answers", changed)
+
+    def _answers(self, items: Sequence[Item]) -> list[Annotation]:
+        chances = [softmax(logits["label"]) for _, logits in self.logits_of(items)]
         return [
             Annotation(int(row.argmax()) + 1, count_probabilities=tuple(row.tolist()))
             for row in chances

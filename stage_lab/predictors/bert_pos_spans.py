@@ -62,10 +62,11 @@ class BertPosSpans(NeuralPredictor):
             shared = {setting.name: getattr(self, setting.name) for setting in fields(BertPos)}
             shared["training"] = self.count_training
             self.counter_ = BertPos(**shared)
+            self.counter_.keep_out(self.kept_out_)
             self.counter_.fit(examples, monitor.under("count_model/"))
         return super().fit(examples, monitor)
 
-    def initial_encoder(self) -> tuple[Subwords, Any]:
+    def initial_encoder(self, monitor: Monitor) -> tuple[Subwords, Any]:
         return self.counter_.subwords_, copy.deepcopy(self.counter_.network_.encoder)
 
     def build_network(self, encoder: Any) -> "Network":

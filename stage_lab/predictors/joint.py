@@ -6,16 +6,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from pydantic import PositiveFloat
+from pydantic import NonNegativeInt, PositiveFloat
 
 from stage_lab.backends.dependency import sharing_parses
+from stage_lab.errors import StageLabError
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.beliefs import (
+    LEAST_CHANCE,
     MAX_COUNT,
     Beliefs,
     ProbabilisticPredictor,
+    from_example,
     mix,
+    resized,
+    sigmoid,
     span_targets,
+    summed_counts,
 )
 from stage_lab.predictors.decoder import Decoder
 from stage_lab.predictors.light.predictor import Light
@@ -44,17 +50,24 @@ class Joint(NeuralPredictor, ProbabilisticPredictor):
     pipeline: str = "de_core_news_md"
     syntax_share: Share = 0.0
     syntax: dict[str, Any] = field(default_factory=dict)
+    summed: bool = False
+    drift_batches: NonNegativeInt = 0
 
     def build_network(self, encoder: Any) -> "Network":
         from stage_lab.predictors.neural.networks import JointNetwork
 
-        return JointNetwork(encoder, MAX_COUNT, self.ordinal, self.loss_weights)
+        classes = None if self.summed else MAX_COUNT
+        return JointNetwork(encoder, classes, self.ordinal, self.loss_weights, self.drift_batches)
 
     def network_settings(self) -> object:
-        return [self.ordinal, self.loss_weights]
+        return [self.ordinal, self.loss_weights, self.summed, self.drift_batches]
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
         Decoder.of(self.decoder)  # Refuses a mistyped threshold before the training.
+        if self.ordinal if self.summed else self.drift_batches:
+            raise StageLabError(
+                "model.ordinal needs model.summed=false, and model.drift_batches needs it true"
+            )
         settings: dict[str, Any] = {"pipeline": self.pipeline, "seed": self.seed}
         untrained = {
             "light": Light(pipeline=self.pipeline, seed=self.seed),
@@ -67,18 +80,24 @@ class Joint(NeuralPredictor, ProbabilisticPredictor):
         return self
 
     def targets(self, examples: Sequence[Example], items: Sequence[Item]) -> list[Arrays | None]:
+        # The annotators worked through the rows in their order.
+        labelled = [example.sentence.id for example in examples if example.source_id is None]
+        batches = {id: 1 + n * self.drift_batches // len(labelled) for n, id in enumerate(labelled)}
         return [
-            _targets(example, item.words) if item.words else None
+            _word_targets(example, item.words)
+            | {
+                "count": resized(
+                    from_example(example).counts, len(item.words) + 1 if self.summed else MAX_COUNT
+                ).astype(np.float32),
+                "batch": np.array(batches.get(example.sentence.id, 0) if self.drift_batches else 0),
+            }
+            if item.words
+            else None
             for example, item in zip(examples, items, strict=True)
         ]
 
     def beliefs(self, sentences: Sequence[Sentence]) -> list[Beliefs]:
-        own = [
-            Beliefs.of_logits({n: v[None] for n, v in logits.items()}, self.temperature).row(
-                0, len(words)
-            )
-            for words, logits in self.logits(sentences)
-        ]
+        own = [self._own_beliefs(logits, len(words)) for words, logits in self.logits(sentences)]
         if not self.partners_:
             return own
         with sharing_parses():
@@ -99,29 +118,34 @@ class Joint(NeuralPredictor, ProbabilisticPredictor):
         kinds: dict[str, type[ProbabilisticPredictor]] = {"light": Light, "syntax": Syntax}
         self.partners_ = [kinds[name].load(folder / name) for name in self._shares()]
 
+    def _own_beliefs(self, logits: Arrays, words: int) -> Beliefs:
+        if self.summed:
+            counts = summed_counts(sigmoid(logits["count"][:words]))
+            logits = logits | {"count": np.log(counts + LEAST_CHANCE**2)}
+        stack = {name: values[None] for name, values in logits.items()}
+        return Beliefs.of_logits(stack, self.temperature).row(0, words)
+
     def _shares(self) -> dict[str, float]:
         shares = {"light": self.light_share, "syntax": (1 - self.light_share) * self.syntax_share}
         return {name: share for name, share in shares.items() if share}
 
 
-def _targets(example: Example, words: list[int]) -> Arrays:
-    unknown = np.full(len(words), IGNORE)
+def _word_targets(example: Example, words: list[int]) -> Arrays:
     targets = {
-        "count": np.array(min(example.annotation.count, MAX_COUNT) - 1),
-        "member": unknown,
-        "opener": unknown,
+        "member": np.full(len(words), IGNORE),
+        "opener": np.full(len(words), IGNORE),
         "pair": np.full((len(words), len(words)), IGNORE),
     }
-    if (spans := example.training_spans) is None:
-        return targets
-    openers, taken = set(), set[int]()
-    for number, span in enumerate(sorted(spans)):
-        if number:
-            openers.add(next((t for t in span if t in words and t not in taken), None))
-        taken.update(span)
-    targets["opener"] = np.array([int(token in openers) for token in words])
+    if (spans := example.spans_if_several or example.training_spans) is not None:
+        openers, taken = set(), set[int]()
+        for number, span in enumerate(sorted(spans)):
+            if number:
+                openers.add(next((t for t in span if t in words and t not in taken), None))
+            taken.update(span)
+        chance = example.annotation.p_multiple or 1
+        targets["opener"] = np.array([chance * (token in openers) for token in words])
     if spans:
         member, pair = span_targets(spans, words)
-        targets["member"] = member.astype(int)
+        targets["member"] = member
         targets["pair"] = np.where(np.triu(np.outer(member, member), 1), pair, IGNORE)
-    return targets
+    return {name: values.astype(np.float32) for name, values in targets.items()}

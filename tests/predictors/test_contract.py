@@ -12,6 +12,7 @@ import pytest
 import torch
 import yaml
 from chat_stand_ins import save_tiny_chat_model
+from tiny_models import save_tiny_model
 from unpickling import watch_unpickling
 
 from stage_lab.backends.amr import AmrlibParser
@@ -111,10 +112,25 @@ def assert_valid(sentences, predictions):
     assert len({prediction.spans is None for prediction in predictions}) == 1
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_the_contract(name, make, sample, train, sentences, tmp_path):
-    """One test for each config, so that no second worker has to fit it too."""
-    model = make(name)
+@pytest.mark.parametrize("architecture", ["bert", "t5", "mbart", "llama"])
+@pytest.mark.parametrize("name", ["best", "bert_pos"])
+def test_any_architecture_reads_the_whole_sentence(
+    name, architecture, small_predictor, tiny_encoder, train, sentences, tmp_path
+):
+    encoder = save_tiny_model(architecture, tiny_encoder, tmp_path / "encoder")
+    # With no tags, only the encoder can tell the two sentences below apart.
+    own = "model.training.lora_rank=2" if name == "best" else "model.use_pos=false"
+    model = small_predictor(name, f"model.encoder={encoder}", own)
+    assert_contract(model, train, sentences, tmp_path)
+    pair = [Sentence.from_phrase("", f"Wir lesen ein {word}") for word in ("Buch", "Haus")]
+    one, other = model.predict(pair)
+    assert one.count_probabilities != other.count_probabilities
+    if name == "best":
+        one, other = model.beliefs(pair)
+        assert one.member[0] != other.member[0], "the first word does not know the last"
+
+
+def assert_contract(model, train, sentences, tmp_path):
     settings = model.settings()
     predictions = model.fit(train).predict(sentences)
     assert_valid(sentences, predictions)
@@ -122,9 +138,6 @@ def test_the_contract(name, make, sample, train, sentences, tmp_path):
     assert model.predict([]) == []
     alone = [model.predict([sentence])[0] for sentence in sentences]
     assert answers(alone) == answers(predictions), "the batch matters"
-    if isinstance(model, FeatureClassifier):
-        used = [name for name, group in model.groups_.items() if group.names_]
-        assert used and used == model.features, "a feature group takes no part"
 
     model.save(tmp_path / "model")
     with watch_unpickling() as unpickled:
@@ -132,7 +145,17 @@ def test_the_contract(name, make, sample, train, sentences, tmp_path):
         repeated = reloaded.predict(sentences)
     assert unpickled == [] and type(reloaded) is type(model)
     assert repeated == predictions, "saving changed the answers"
+    return predictions
 
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_contract(name, make, sample, train, sentences, tmp_path):
+    """One test for each config, so that no second worker has to fit it too."""
+    model = make(name)
+    predictions = assert_contract(model, train, sentences, tmp_path)
+    if isinstance(model, FeatureClassifier):
+        used = [name for name, group in model.groups_.items() if group.names_]
+        assert used and used == model.features, "a feature group takes no part"
     if not varies_another(name):
         refitted = make(name).fit(sample["train"][1::12]).fit(train)
         assert answers(refitted.predict(sentences)) == answers(predictions), (

@@ -108,13 +108,13 @@ def test_the_network_sees_no_capitals_line_breaks_or_full_stop(variant):
     assert plain == varied != without_comma
 
 
-def test_the_whole_chain_rebuilds_on_the_sample(student, shrink, tmp_path, monkeypatch, command):
+def test_the_whole_chain_rebuilds_on_the_sample(shrink, tmp_path, monkeypatch, command):
     from stage_lab.lab.runs import run
 
     def shrunk(config, *arguments):
         shrink(config.model)
         if config.augment:
-            config.augment.update(rows=20, pipeline=config.model.pipeline)
+            config.augment.files = ["many_statements"]
         return run_experiment(config, *arguments)
 
     run_experiment = run.run_experiment
@@ -122,7 +122,6 @@ def test_the_whole_chain_rebuilds_on_the_sample(student, shrink, tmp_path, monke
     monkeypatch.setattr("stage_lab.augment.unlabelled.everyday.SENTENCES", 200)
     script = Path(__file__).parents[2] / "experiments/student.sh"
     out = tmp_path / "outputs/student"
-    student("model.short_sentences=20").fit([]).save(out / "first")
     done = in_process.run_script([script, "data=sample"], tmp_path)
     assert done.returncode == 0, done.stderr
     assert len(stage_lab.load(out / "student").analyze("Anna lacht. Ali weint.")) == 2

@@ -9,6 +9,8 @@ from torch.nn import functional
 from stage_lab.predictors.neural.subwords import IGNORE
 
 Tensors = dict[str, Tensor]
+NEVER = -50.0
+"""A logit that stands for a chance of zero, and unlike minus infinity has a gradient."""
 
 
 class Network(nn.Module):
@@ -27,13 +29,16 @@ class Network(nn.Module):
         return next(self.parameters()).device
 
     def read(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
-        """The CLS vector, and the vector of each word's first sub-word."""
+        """The vectors of the sentence (an encoder's first, a decoder's last) and of each word."""
         output = self.encoder(
             input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"]
         )
         hidden = self.dropout(output.last_hidden_state)
-        starts = inputs["word_starts"].unsqueeze(-1).expand(-1, -1, self.width)
-        return hidden[:, 0], hidden.gather(1, starts)
+
+        def at(name: str) -> Tensor:
+            return hidden.gather(1, inputs[name].unsqueeze(-1).expand(-1, -1, self.width))
+
+        return (at("last") if "last" in inputs else hidden)[:, 0], at("word_starts")
 
     def loss(self, logits: Tensors, targets: Tensors) -> Tensor:
         return sum(class_loss(logits[name], targets[name]) for name in targets)
@@ -59,13 +64,13 @@ def binary_loss(logits: Tensor, targets: Tensor) -> Tensor:
 
 def summed_count_loss(votes: Tensor, targets: Tensor) -> Tensor:
     """Cross-entropy of `beliefs.summed_counts`, given the votes' logits, to the true chances."""
-    # In single precision, the chance of a count that is far off would round to zero.
-    chances = votes.double().sigmoid()
-    counts = torch.ones_like(chances[:, :1])
-    for chance in chances.split(1, dim=1):
-        raised = counts * chance
-        counts = functional.pad(counts - raised, (0, 1)) + functional.pad(raised, (1, 0))
-    return -(targets * (counts + 1e-30).log()).sum(1).mean().float()
+    # In logarithms, or the chance of a count that is far off would round to zero.
+    votes = votes.float().clamp(min=NEVER)
+    counts = torch.zeros_like(votes[:, :1])
+    for vote in votes.split(1, dim=1):
+        same = functional.pad(counts, (0, 1), value=NEVER**3)
+        counts = torch.logaddexp(same, functional.pad(counts + vote, (1, 0), value=NEVER**3))
+    return functional.cross_entropy(counts, targets.float())
 
 
 class PosNetwork(Network):
@@ -117,22 +122,38 @@ class JointNetwork(Network):
     """Heads for the count, for words in any span, and for pairs of words in the same span.
 
     A fourth head marks the words that open a further statement. It shows the encoder where in
-    a sentence the count comes from, and its sum feeds the count head.
+    a sentence the count comes from, and its sum feeds the count head. With no `n_counts`, each
+    word votes on a further statement, and the count is the sum of the votes.
     """
 
     WORD_WIDTH = 256
     PAIR_WIDTH = 96
     MAX_DISTANCE = 8
+    DRIFT_PACE = 10  # The offsets must settle before the encoder has learned the rows by heart.
 
     def __init__(
-        self, encoder: Any, n_counts: int, ordinal: bool, loss_weights: dict[str, float]
+        self,
+        encoder: Any,
+        n_counts: int | None,
+        ordinal: bool,
+        loss_weights: dict[str, float],
+        drift_batches: int,
     ) -> None:
         super().__init__(encoder)
         self.loss_weights = loss_weights
         self.word = nn.Sequential(nn.Linear(self.width, self.WORD_WIDTH), nn.GELU())
         self.word_labels = nn.Linear(self.WORD_WIDTH, 2)
-        count_head = OrdinalHead if ordinal else nn.Linear
-        self.count = count_head(self.width + self.WORD_WIDTH + 1, n_counts)
+        self.sums_votes = n_counts is None
+        if n_counts is None:
+            self.count = nn.Linear(self.WORD_WIDTH, 1)
+            self.count.bias.data.fill_(-2.5)  # Most words open none.
+            # How much stricter each batch was labelled. Row 0 is for the rows of no batch.
+            self.drift = nn.Embedding.from_pretrained(
+                torch.zeros(drift_batches + 1, 1), freeze=False, padding_idx=0
+            )
+        else:
+            count_head = OrdinalHead if ordinal else nn.Linear
+            self.count = count_head(self.width + self.WORD_WIDTH + 1, n_counts)
         self.pair_parts = nn.Linear(self.width, 3 * self.PAIR_WIDTH)
         self.distance = nn.Embedding(self.MAX_DISTANCE + 1, self.PAIR_WIDTH)
         self.pair = nn.Sequential(nn.GELU(), nn.Linear(self.PAIR_WIDTH, 1))
@@ -143,9 +164,12 @@ class JointNetwork(Network):
         mask = inputs["word_mask"]
         features = self.word(words)
         member, opener = self.word_labels(features).unbind(-1)
-        strongest = (features * mask.unsqueeze(-1)).relu().amax(1)
-        openers = (opener.sigmoid() * mask).sum(1, keepdim=True)
-        count = self.count(torch.cat([sentence, strongest, openers], dim=-1))
+        if self.sums_votes:
+            count = self.count(features).squeeze(-1).masked_fill(mask == 0, NEVER)
+        else:
+            strongest = (features * mask.unsqueeze(-1)).relu().amax(1)
+            openers = (opener.sigmoid() * mask).sum(1, keepdim=True)
+            count = self.count(torch.cat([sentence, strongest, openers], dim=-1))
         return {"count": count, "member": member, "opener": opener, "pair": self._pairs(words)}
 
     def _pairs(self, words: Tensor) -> Tensor:
@@ -162,7 +186,10 @@ class JointNetwork(Network):
         return torch.where(offsets > 0, logits, logits.transpose(1, 2))
 
     def loss(self, logits: Tensors, targets: Tensors) -> Tensor:
-        return sum(
-            weight * (class_loss if name == "count" else binary_loss)(logits[name], targets[name])
-            for name, weight in self.loss_weights.items()
-        )
+        losses = {n: binary_loss(logits[n], targets[n]) for n in ("member", "pair", "opener")}
+        if self.sums_votes:
+            votes = logits["count"] + self.DRIFT_PACE * self.drift(targets["batch"])
+            losses["count"] = summed_count_loss(votes, targets["count"].clamp(min=0))
+        else:
+            losses["count"] = functional.cross_entropy(logits["count"].float(), targets["count"])
+        return sum(weight * losses[name] for name, weight in self.loss_weights.items())

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pydantic import NonNegativeInt
+
 from stage_lab.errors import StageLabError
 
 
@@ -14,6 +16,7 @@ class Training:
     weight_decay: float = 0.0
     schedule: str = "constant"
     freeze_embeddings: bool = True
+    lora_rank: NonNegativeInt = 0
     mixed_precision: bool = True
     validation_share: float = 0.1
     validation_by_topic: bool = True

@@ -3,11 +3,19 @@
 import functools
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from stage_lab.backends.huggingface import choose_device, load_encoder, model_version
+from pydantic import PositiveInt
+
+from stage_lab.backends.huggingface import (
+    choose_device,
+    encoder_half,
+    load_encoder,
+    looks_ahead,
+    model_version,
+)
 from stage_lab.corpus.protocols import hold_out
 from stage_lab.metrics.scores import LOWER_IS_BETTER, score
 from stage_lab.monitor import SILENT, Monitor
@@ -33,6 +41,10 @@ class NeuralPredictor(Predictor):
     training: dict[str, Any] = field(default_factory=dict)
     device: str = "auto"
     seed: int = 0
+    _: KW_ONLY  # The subclasses' own settings keep their positions.
+    pretrain_on: list[str] = field(default_factory=list)
+    pretrain_sentences: PositiveInt = 20_000
+    pretraining: dict[str, Any] = field(default_factory=dict)
 
     stopping_metric: ClassVar[str] = "mae"
 
@@ -50,9 +62,22 @@ class NeuralPredictor(Predictor):
     def encode(self, sentences: Sequence[Sentence]) -> list[Item]:
         return [self.subwords_.encode(sentence) for sentence in sentences]
 
-    def initial_encoder(self) -> tuple[Subwords, Any]:
-        tokenizer, encoder = load_encoder(self.encoder)
-        return Subwords.of(tokenizer, encoder.config), encoder.float()
+    def initial_encoder(self, monitor: Monitor) -> tuple[Subwords, Any]:
+        source = self._pretrained(monitor) if self.pretrain_on else self.encoder
+        tokenizer, encoder = load_encoder(source)
+        echo = not looks_ahead(encoder.float())
+        return Subwords.of(tokenizer, encoder.config, echo), encoder
+
+    def _pretrained(self, monitor: Monitor) -> str:
+        from stage_lab.augment import unlabelled
+        from stage_lab.predictors.neural.pretraining import pretrained_on
+
+        settings = Training(**checked(Training, self.pretraining, "model.pretraining."))
+        text = unlabelled.load(self.pretrain_on, self.kept_out_, "model.pretrain_on")
+        text = unlabelled.shuffled(text)[: self.pretrain_sentences]
+        monitor = monitor.under("pretraining/")
+        monitor.metric("sentences", len(text))
+        return str(pretrained_on(text, self.encoder, settings, self.device, monitor))
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
         import torch
@@ -62,7 +87,7 @@ class NeuralPredictor(Predictor):
 
         settings = Training(**checked(Training, self.training, "model.training."))
         torch.manual_seed(self.seed)
-        self.subwords_, encoder = self.initial_encoder()
+        self.subwords_, encoder = self.initial_encoder(monitor)
         self._use(self.build_network(encoder), self.device)
         monitor.note("device", str(encoder.device))
 
@@ -73,14 +98,20 @@ class NeuralPredictor(Predictor):
         targets = self.targets(fold.train, items)
         items = [replace(i, targets=t) for i, t in zip(items, targets, strict=True) if t]
         validate = functools.partial(self._validate, fold.scored) if fold.scored else None
-        kind = [type(self).__name__, model_version(self.encoder), self.network_settings()]
+        kind = [
+            type(self).__name__,
+            model_version(encoder.config.name_or_path),
+            self.network_settings(),
+        ]
         with checkpoint_for(kind, settings, self.seed, list(map(asdict, examples))) as checkpoint:
             train(self.network_, items, settings, validate, checkpoint, self.seed, monitor)
         return self
 
     def logits(self, sentences: Sequence[Sentence]) -> list[tuple[list[int], Arrays]]:
         """Each sentence's words and its logits. Per-word arrays may end in padding."""
-        items = self.encode(sentences)
+        return self.logits_of(self.encode(sentences))
+
+    def logits_of(self, items: Sequence[Item]) -> list[tuple[list[int], Arrays]]:
         results: dict[int, Arrays] = {}
         for batch in _inference_batches(items):
             logits = self.infer_(pad([items[index].inputs for index in batch]))
@@ -120,6 +151,7 @@ class NeuralPredictor(Predictor):
         save_model(self.network_, str(folder / WEIGHTS))
 
     def _load_weights(self, folder: Path) -> None:
+        from safetensors import safe_open
         from safetensors.torch import load_model
         from transformers import AutoConfig, AutoModel
         from transformers.initialization import no_init_weights
@@ -127,7 +159,10 @@ class NeuralPredictor(Predictor):
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         with no_init_weights():
             encoder = AutoModel.from_config(config, trust_remote_code=False)
-        network = self.build_network(encoder.float())
+        with safe_open(folder / WEIGHTS, "pt") as file:
+            # A BART that was saved with its decoder answers through it.
+            is_whole = any(name.startswith("encoder.decoder.") for name in file.offset_keys())
+        network = self.build_network((encoder if is_whole else encoder_half(encoder)).float())
         load_model(network, folder / WEIGHTS)
         # The device that trained the model may not exist here.
         self._use(network, "cpu" if self.device == "cpu" else "auto")

@@ -32,53 +32,64 @@ class Item:
 
 
 class Subwords:
-    """An encoder's tokenizer. It needs neither torch nor transformers once it is saved."""
+    """An encoder's tokenizer. It needs neither torch nor transformers once it is saved.
 
-    def __init__(self, tokenizer: Tokenizer, window: int) -> None:
+    A decoder never looks ahead. With `echo` it gets the sentence twice, and the vectors come from
+    the second reading, in which each word has seen all the others.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, window: int, echo: bool = False) -> None:
         tokenizer.no_truncation()
         tokenizer.no_padding()
         # A user's "[SEP]" is text.
         tokenizer.encode_special_tokens = True
         self.tokenizer = tokenizer
         self.window = window
+        self.echo = echo
 
     @classmethod
-    def of(cls, tokenizer: Any, config: Any) -> "Subwords":
+    def of(cls, tokenizer: Any, config: Any, echo: bool = False) -> "Subwords":
         positions = getattr(config, "max_position_embeddings", tokenizer.model_max_length)
-        return cls(tokenizer.backend_tokenizer, min(positions, tokenizer.model_max_length))
+        return cls(tokenizer.backend_tokenizer, min(positions, tokenizer.model_max_length), echo)
 
     def encode(self, sentence: Sentence) -> Item:
         plain = PlainText.of(sentence)
-        encoding = self.tokenizer.encode(plain.text)
+        before = f"{plain.text}\n" if self.echo else ""
+        encoding = self.tokenizer.encode(before + plain.text)
         if len(encoding.ids) > self.window:
             raise StageLabError(
                 f"sentence {sentence.id} has {len(encoding.ids)} sub-words and the encoder reads "
                 f"{self.window}; split it"
             )
-        first_subword: dict[int, int] = {}
-        for position, (start, end) in enumerate(encoding.offsets):
+        subwords: dict[int, list[int]] = {}
+        for position, offsets in enumerate(encoding.offsets):
+            start, end = (max(0, offset - len(before)) for offset in offsets)
             if plain.text[start:end].strip():
-                first_subword.setdefault(plain.token_at(end - 1), position)
+                subwords.setdefault(plain.token_at(end - 1), []).append(position)
         words = word_indices(sentence)
         # A word that yields no sub-word reads the CLS vector. A sentence with no word gets one
         # masked slot, so that no array is empty.
-        starts = np.array([first_subword.get(token, 0) for token in words] or [0])
+        starts = np.array([subwords.get(t, [0])[-1 if self.echo else 0] for t in words] or [0])
         inputs = {
             "input_ids": np.array(encoding.ids),
             "attention_mask": np.ones(len(encoding.ids), dtype=np.int64),
             "word_starts": starts,
             "word_mask": np.full(len(starts), bool(words), dtype=np.float32),
         }
+        if self.echo:
+            inputs["last"] = np.array([len(encoding.ids) - 1])
         return Item(words, inputs)
 
     def save(self, folder: Path) -> None:
         self.tokenizer.save(str(folder / "tokenizer.json"))
         write_json(folder / "window.json", self.window)
+        if self.echo:
+            write_json(folder / "echo.json", True)
 
     @classmethod
     def load(cls, folder: Path) -> "Subwords":
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        return cls(tokenizer, read_json(folder / "window.json"))
+        return cls(tokenizer, read_json(folder / "window.json"), (folder / "echo.json").is_file())
 
 
 def pad(rows: Sequence[Arrays], filler: int = 0) -> Arrays:

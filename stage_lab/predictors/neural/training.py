@@ -44,6 +44,7 @@ def train(
     monitor: Monitor,
 ) -> None:
     """Train in place, and end on the best epoch's weights if there is a validation."""
+    adapted = _with_adapters(network.encoder, settings.lora_rank) if settings.lora_rank else None
     network.encoder.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
     optimizer = _optimizer(network, settings)
     history, best = History(), dict[str, Any]()
@@ -69,6 +70,8 @@ def train(
         _report(monitor, epoch + 1, figures)
 
     network.load_state_dict(best, strict=False)
+    if adapted:
+        adapted.merge_and_unload().requires_grad_()
     monitor.note("kept_epoch", str(len(history.curves) - history.epochs_since_best))
     if not settings.keep_checkpoint:
         checkpoint.unlink(missing_ok=True)
@@ -96,6 +99,14 @@ def similar_length_batches(
     batches = [run[start : start + size] for run in runs for start in range(0, len(run), size)]
     rng.shuffle(batches)
     return batches
+
+
+def _with_adapters(encoder: Any, rank: int) -> Any:
+    """Freezes the encoder, and puts LoRA's small matrices beside each of its linear layers."""
+    from peft import LoraConfig, get_peft_model
+
+    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+    return get_peft_model(encoder, config)
 
 
 def _optimizer(network: Network, settings: Training) -> Any:

@@ -51,14 +51,6 @@ class Student(ProbabilisticPredictor):
     device: str = "auto"
     seed: int = 0
 
-    def __post_init__(self) -> None:
-        self._kept_out: Sequence[Sentence] = ()
-        self.vocabulary_: Vocabulary
-        self.network_: OnnxNetwork
-
-    def keep_out(self, sentences: Sequence[Sentence]) -> None:
-        self._kept_out = sentences
-
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
         from stage_lab.augment import unlabelled
         from stage_lab.augment.composed import compose
@@ -72,7 +64,7 @@ class Student(ProbabilisticPredictor):
         Decoder.of(self.decoder)  # Refuses a mistyped threshold before the training.
         training = Training(**checked(Training, self.training, "model.training."))
         labelled = [example.sentence for example in examples]
-        text = unlabelled.load(self.unlabelled, [*labelled, *self._kept_out])
+        text = unlabelled.load(self.unlabelled, [*labelled, *self.kept_out_])
         text = unlabelled.draw(text, self.short_sentences, self.long_sentences)
         monitor.metric("unlabelled_sentences", len(text))
         taught, gold = teacher_beliefs(Path(self.teacher), text), [*examples] * self.gold_repeats
@@ -80,7 +72,7 @@ class Student(ProbabilisticPredictor):
         if self.composed_rows:
             parents = [*examples, *confidently_taught(text, taught)]
             composed = compose(parents, self.composed_rows, self.pipeline, self.seed)
-        kept_out = {letters(sentence.phrase) for sentence in self._kept_out}
+        kept_out = {letters(sentence.phrase) for sentence in self.kept_out_}
         composed = [row for row in composed if letters(row.sentence.phrase) not in kept_out]
         self.vocabulary_, self.network_ = distil(
             [*text, *(row.sentence for row in gold)],
