@@ -96,6 +96,13 @@ class Predictor(ABC):
         """Whether it was fitted or loaded, or has nothing to learn."""
         return "_trained_on" in vars(self) or type(self).fit is Predictor.fit
 
+    def unseen(self, examples: Sequence[Example]) -> list[Example]:
+        """The examples that it is known not to have learned from."""
+        record = set(_record_of(self))
+        if training_record.UNKNOWN in record:
+            return []
+        return [e for e in examples if not training_record.holds(record, e.sentence)]
+
     def settings(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 

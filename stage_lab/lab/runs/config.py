@@ -12,6 +12,7 @@ import yaml
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.utils import create_config_search_path
 from hydra.core.config_search_path import SearchPathQuery
+from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException, InstantiationException
 from hydra.types import RunMode
 from hydra.utils import get_object, instantiate
@@ -23,6 +24,8 @@ from pydantic_core import to_jsonable_python
 from stage_lab.corpus import datasets
 from stage_lab.errors import StageLabError, require_one_of
 from stage_lab.lab.runs.provenance import PACKAGE
+from stage_lab.predictors.base import MANIFEST, SAVED_MODELS
+from stage_lab.predictors.saved.loading import BUNDLED
 from stage_lab.support.signatures import checked
 
 log = logging.getLogger(__name__)
@@ -56,12 +59,7 @@ def compose(choices: Mapping[str, str], own_configs: Path | None = None) -> Dict
 
     Hydra's own `compose` keeps global state, and so fails inside any other Hydra program.
     """
-    search_path = create_config_search_path(str(CONFIG_FOLDER))
-    if own_configs:
-        search_path.prepend(
-            "command-line", f"file://{own_configs.resolve()}", SearchPathQuery("schema")
-        )
-    loader = ConfigLoaderImpl(search_path)
+    loader = _loader(own_configs)
     for group, choice in choices.items():
         require_one_of(loader.get_group_options(group), group, choice)
     overrides = [f"{group}={choice}" for group, choice in choices.items()]
@@ -71,6 +69,35 @@ def compose(choices: Mapping[str, str], own_configs: Path | None = None) -> Dict
         raise StageLabError(" ".join(str(error).partition("\n\n")[0].split())) from error
     config.name = config.hydra.runtime.choices.model
     return config
+
+
+def _loader(own_configs: Path | None) -> ConfigLoaderImpl:
+    search_path = create_config_search_path(str(CONFIG_FOLDER))
+    if own_configs:
+        search_path.prepend(
+            "command-line", f"file://{own_configs.resolve()}", SearchPathQuery("schema")
+        )
+    return ConfigLoaderImpl(search_path)
+
+
+def fill_in_members(config: DictConfig, own_configs: Path | None = None) -> None:
+    """Replace each name in `model.members` by that model's config, so that a run records it."""
+    if not OmegaConf.is_list(members := config.model.get("members")):
+        return
+    for source in HydraConfig.get().runtime.config_sources if HydraConfig.initialized() else ():
+        if source.provider == "command-line":  # From --config-dir.
+            own_configs = own_configs or Path(source.path)
+    names = _loader(own_configs).get_group_options("model")
+    for number, member in enumerate(members):
+        if member not in names or any(Path(member, f, MANIFEST).is_file() for f in ("", "model")):
+            continue
+        node = compose({"model": member}, own_configs).model
+        # A bundled model that learnt from another saved one cannot be trained from its name.
+        if member in BUNDLED and SAVED_MODELS in (
+            f.metadata for f in fields(get_object(node._target_))
+        ):
+            continue
+        members[number] = OmegaConf.to_container(node)
 
 
 def build_choice(
@@ -96,6 +123,7 @@ def build_choice(
                 f"{place} cannot be {value!r:.60}; give text, a number, a list or a dict, and "
                 'name a class as {"_target_": "MODULE.CLASS"}'
             ) from error
+    fill_in_members(config, own_configs)
     return build(config[group], group)
 
 

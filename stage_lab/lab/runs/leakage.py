@@ -34,7 +34,10 @@ def resolve_saved_models(
     remedy = "use a model from a dev run with protocol=dev, or from a final run with final"
     unchecked = []
 
-    def resolve(source: str) -> str:
+    def resolve(source: str | Predictor) -> str | Predictor:
+        if isinstance(source, Predictor):  # Not trained yet, but it may build on a saved model.
+            unchecked.extend(resolve_saved_models(source, folds, strict))
+            return source
         folder = model_folder(str(source))
         if not is_proven_unseen(source, folder, scored, remedy, strict):
             unchecked.append(str(source))

@@ -83,12 +83,17 @@ def _allow_classes(run: RunFolder, source: str, trust: bool) -> None:
     ours = set(re.findall(r"_target_: ([\w.]+)", configs))
     risky = [n for n in provenance.targets(run.settings) if n not in ours or n.endswith(_SENDING)]
     # A back end of its own choice is a pickled checkpoint, or an online translator.
-    backends = run.settings["model"].get("backends") or {}
-    if risky := risky + [name for name in backends.values() if isinstance(name, str)]:
+    if risky := risky + _own_backends(run.settings["model"]):
         raise StageLabError(
             f"{source}: its config names {risky[0]}, which may run other code or send text "
             "away; add --trust if you trust its authors"
         )
+
+
+def _own_backends(model: dict[str, Any]) -> list[str]:
+    names = [name for name in (model.get("backends") or {}).values() if isinstance(name, str)]
+    members = [member for member in model.get("members") or () if isinstance(member, dict)]
+    return names + [name for member in members for name in _own_backends(member)]
 
 
 def _check_data(run: RunFolder, config: DictConfig, source: str) -> None:

@@ -27,6 +27,7 @@ from stage_lab.lab.runs.config import (
     RunSettings,
     build,
     check_added_keys,
+    fill_in_members,
     flatten,
     is_forced,
     pin_data,
@@ -77,6 +78,7 @@ def run_experiment(
     """
     if not sweep_tags:
         check_added_keys(config)
+    fill_in_members(config)
     settings, force = resolve(config), is_forced(config)
     own = RunSettings.of(settings)
     predictor: Predictor = build(config.model, "model")
@@ -88,6 +90,7 @@ def run_experiment(
     unchecked = leakage.resolve_saved_models(predictor, folds, leakage.needs_proof(dataset, force))
     named = [getattr(predictor, f.name) for f in fields(predictor) if f.metadata == SAVED_MODELS]
     saved = [model for one in named for model in (one if isinstance(one, list) else [one])]
+    saved = [model for model in saved if not isinstance(model, Predictor)]
     plan = Plan(settings, dataset, predictor, folds, saved, unchecked, force, augmenter)
     return carry_out(plan, folder, varied, sweep_tags)
 

@@ -16,7 +16,7 @@ from omegaconf import DictConfig
 from stage_lab.corpus.datasets import Dataset
 from stage_lab.errors import StageLabError
 from stage_lab.lab.runs import naming, provenance, tracking
-from stage_lab.lab.runs.config import build, check_added_keys, pin_data, resolve
+from stage_lab.lab.runs.config import build, check_added_keys, fill_in_members, pin_data, resolve
 from stage_lab.lab.runs.run import record_path
 from stage_lab.lab.runs.run_folder import RunFolder
 from stage_lab.lab.sweeps.composing import ComposeOnce
@@ -125,6 +125,7 @@ class Space:
         HydraConfig.instance().set_config(config)  # `name` reads Hydra's choices.
         if not self._datasets:  # The first job.
             check_added_keys(config)
+        fill_in_members(config)
         settings = resolve(config)
         if isinstance(self.context.config_loader, ComposeOnce):
             self.context.config_loader.keep(overrides, config)

@@ -1,0 +1,20 @@
+#!/bin/sh
+# Does stacking the rules, the forest and light beat each of them alone? All train on the corpus
+# alone. About 8 minutes on dev, and five times that with protocol=cv. Arguments are overrides for
+# every run, such as record=experiments/results/questions.
+set -e
+OUT=${OUT:-outputs/stacking}
+
+run() {
+    name=$1
+    shift
+    python -m stage_lab data=stage augment=none name="$name" hydra.run.dir="$OUT/$name" \
+        mlflow_experiment=stacking "$@"
+}
+
+for model in rules rf_allfeat light; do
+    run $model model=$model "$@"
+done
+run stack model=ensemble 'model.members=[rules,rf_allfeat,light]' "$@"
+
+stage-lab compare "$OUT" --against stack
