@@ -57,7 +57,12 @@ def check(
     ] = False,
     force: ForceOption = False,
     fix: Annotated[
-        bool, typer.Option("--fix", help="Make -o a copy of one file with the safe fixes.")
+        bool,
+        typer.Option(
+            "--fix",
+            help="Make -o a copy of one file with the sure fixes, which change neither meaning nor "
+            "grammar. Suggestions are only shown, for you to accept.",
+        ),
     ] = False,
     select: Annotated[
         list[str] | None, typer.Option(help="Only these rules, parted by commas; or statements.")

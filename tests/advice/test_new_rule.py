@@ -34,7 +34,7 @@ def check(command, tmp_path):
 def test_the_terminal(check):
     report = check("txt").decode()
     assert "Consider: Say scarf otherwise. [scarf]" in report
-    assert "Words: Schal\n    Suggestion:\n        Hut" in report
+    assert "“Schal”" in report and "Suggestion: Hut" in report
 
 
 def test_json(check):

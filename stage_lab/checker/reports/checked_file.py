@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stage_lab.advice.levels import DEFAULT_LEVEL, Level, at_least
+from stage_lab.advice.settings import Settings
 from stage_lab.checker.findings import Finding, Summary
 from stage_lab.checker.reports.entries import Entry, entries
 from stage_lab.documents import formats
@@ -40,18 +41,23 @@ class Tally(NamedTuple):
 class CheckedFile:
     """`label` is `name` without the local path, for reports that are passed on.
 
-    Issues from `level` up are shown, and fail the check. `notices` and `error` are in the
-    report's language, and do not name the file. `rules` has the ids of those that were applied.
+    `notices` and `error` are in the report's language, and do not name the file. `rules` has the
+    ids of those that were applied.
     """
 
     name: str
     label: str
     findings: Sequence[Finding] = ()
     tally: Tally = Tally()  # noqa: RUF009 (a tuple)
-    level: Level = DEFAULT_LEVEL
+    settings: Settings = Settings()  # noqa: RUF009 (frozen)
     notices: tuple[str, ...] = ()
     error: str | None = None
     rules: tuple[str, ...] = ()
+
+    @property
+    def level(self) -> Level:
+        """Issues from this level up are shown, and fail the check."""
+        return self.settings.level or DEFAULT_LEVEL
 
     @property
     def has_lines(self) -> bool:

@@ -13,13 +13,14 @@ from stage_lab.checker.reports.wording import (
     Language,
     example,
     excerpt,
+    grade,
     level_name,
     message,
 )
 
 COLUMNS = (
     *("document", "result", "sentence", "reason", "suggestion"),
-    *("page", "heading", "part", "line", "at_fault", "rule", "example"),
+    *("page", "heading", "part", "line", "at_fault", "rule", "example", "grade"),
 )
 MAX_CELL = 32_000
 """Excel spills a cell of more than 32,767 characters into the next row."""
@@ -69,6 +70,7 @@ def _row(entry: Entry, has_lines: bool, language: Language) -> dict[str, object]
         "at_fault": excerpt(finding, finding.words_of(issue)),
         "rule": issue.rule,
         "example": example(issue) if issue.fix is None else None,
+        "grade": None if issue.fix is None else grade(issue, language),
     }
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
 
-from stage_lab.advice.levels import DEFAULT_LEVEL
 from stage_lab.advice.rule_book import in_force
 from stage_lab.advice.settings import Settings
 from stage_lab.checker.checker import Checker
@@ -42,7 +41,6 @@ class _Opened(NamedTuple):
     outcome: Outcome
     is_named: bool = False
     document: Document = Document.plain("")
-    settings: Settings = Settings()
 
 
 @dataclass
@@ -114,13 +112,11 @@ class FileChecks:
             return failed(words["bad_settings"], str(error))
         said = tuple(replace(notice, name="").message(self.language) for notice in document.notices)
         rules = tuple(rule.id for rule in in_force(settings, source.name))
-        file = replace(file, level=settings.level or DEFAULT_LEVEL, notices=said, rules=rules)
-        return _Opened(
-            Outcome(file, data if self.keep_data else b""), source.is_named, document, settings
-        )
+        file = replace(file, settings=settings, notices=said, rules=rules)
+        return _Opened(Outcome(file, data if self.keep_data else b""), source.is_named, document)
 
     def _check(self, batch: list[_Opened]) -> list[Outcome]:
-        texts = [(each.document, each.settings) for each in batch]
+        texts = [(each.document, each.outcome.file.settings) for each in batch]
         found = self._checker().analyze_documents(texts, None)
         return list(map(self._outcome, batch, found))
 

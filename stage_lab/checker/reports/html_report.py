@@ -8,19 +8,11 @@ from pathlib import Path
 import jinja2
 
 from stage_lab.advice.levels import LEVELS
-from stage_lab.advice.rule_book import rules
+from stage_lab.checker.reports import wording
 from stage_lab.checker.reports.checked_file import CheckedFile, worst_first
-from stage_lab.checker.reports.entries import sign_off
-from stage_lab.checker.reports.wording import (
-    WORDING,
-    Language,
-    excerpt,
-    landmarks,
-    level_name,
-    message,
-    model_count,
-    result,
-)
+from stage_lab.checker.reports.entries import cards
+from stage_lab.checker.reports.sign_off import sign_off
+from stage_lab.checker.reports.wording import WORDING, Language
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -33,18 +25,19 @@ _templates = jinja2.Environment(
 
 def html_report(files: Sequence[CheckedFile], language: Language) -> str:
     """In ASCII, which survives any shell's redirection."""
-    wordings = (landmarks, level_name, message, model_count, result)
+    wordings = (
+        *(wording.grade, wording.landmarks, wording.level_name, wording.message),
+        *(wording.model_count, wording.quoted_words, wording.result, wording.rule_name),
+    )
     report = _templates.get_template("report.html").render(
         language=language,
         words=WORDING[language],
         files=worst_first(files),
-        sign_off=sign_off(
-            ((f.findings, f.rules, f.level) for f in files if f.is_checked), language
-        ),
-        names={id: rule.name.said_in(language) for id, rule in rules().items()},
+        sign_off=sign_off(files, language),
+        cards=cards,
         today=date.today(),
         levels=LEVELS,
-        excerpt=excerpt,
+        excerpt=wording.excerpt,
         **{word.__name__: partial(word, language=language) for word in wordings},
     )
     return report.encode("ascii", "xmlcharrefreplace").decode()

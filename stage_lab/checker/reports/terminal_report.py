@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.text import Text
 
 from stage_lab.checker.reports.checked_file import CheckedFile, worst_first
-from stage_lab.checker.reports.entries import Entry
+from stage_lab.checker.reports.entries import Card, Entry, cards
 from stage_lab.checker.reports.wording import (
     WORDING,
     Language,
     example,
     excerpt,
+    grade,
     landmarks,
     level_name,
     message,
     model_count,
+    quoted_words,
+    rule_name,
     tally_line,
 )
 
@@ -35,42 +38,56 @@ def report(files: Iterable[CheckedFile], as_table: bool, language: Language) -> 
     words = WORDING[language]
     seen = []
     for file in files:
-        for index, entry in enumerate(file.shown):
-            is_first = not index or file.shown[index - 1].finding is not entry.finding
-            yield _entry_text(file.name, entry, is_first, language).append("\n")
+        for card in cards(file.shown).values():
+            yield _card_text(file.name, card, language).append("\n")
         for notice in file.notices:
             yield _about(file.name, notice).append("\n")
         seen.append(file.in_brief())
     if any(file.shown for file in seen):
-        yield Text(f"{words['advice']}\n")
+        yield Text(f"{words['advice']}\n{words['grades']}\n")
     if notes := sum(file.tally.note for file in seen if file.level != "note"):
         yield Text(words["notes_not_shown"].format(count=notes))
     yield from overview(seen, as_table, language)
 
 
-def _entry_text(name: str, entry: Entry, is_first: bool, language: Language) -> Text:
-    """A sentence is quoted with its first issue alone."""
-    words, (finding, issue, _) = WORDING[language], entry
+def _card_text(name: str, card: Card, language: Language) -> Text:
+    """The weightiest issue makes the first line, by which an editor finds the place."""
+    finding, (first, *others) = card
+    text = Text.assemble((f"{one_line(name)}:{finding.line}:{finding.column}: ", "bold"))
+    text.append(_headline(first, language))
+    if found_by := landmarks(finding, language):
+        text.append(_INDENT + one_line(found_by), "dim")
+    text.append(*(("\n  ▌ ", LEVEL_STYLES[card.margin]) if card.margin else (_INDENT, "")))
+    for piece, levels in card.stretches():
+        style = f"{LEVEL_STYLES[levels[0]]} underline" if levels else ""
+        text.append(one_line(excerpt(finding, piece)), style)
+    text.append(_remedy(first, language))
+    if first.offer is None:
+        text.append(f"{_INDENT}    {WORDING[language]['example']}: {example(first.issue)}", "dim")
+    for entry in others:
+        text.append(Text.assemble(_INDENT, _headline(entry, language), _remedy(entry, language)))
+    return text
+
+
+def _headline(entry: Entry, language: Language) -> Text:
+    issue, count = entry.issue, model_count(entry, language)
+    return Text.assemble(
+        (level_name(issue.level, language), LEVEL_STYLES[issue.level]),
+        (f": {rule_name(issue, language)}", "bold"),
+        one_line(f" {quoted_words(entry, language)}".rstrip() + f": {message(entry, language)}"),
+        (f" ({count})" if count else "", "dim"),
+        (f" [{issue.rule}]", "dim"),
+    )
+
+
+def _remedy(entry: Entry, language: Language) -> Text:
     text = Text()
-    text.append(f"{one_line(name)}:{finding.line}:{finding.column}: ", "bold")
-    text.append(level_name(issue.level, language), LEVEL_STYLES[issue.level])
-    text.append(f": {one_line(message(entry, language))}")
-    if count := model_count(entry, language):
-        text.append(f" ({count})", "dim")
-    text.append(f" [{issue.rule}]", "dim")
-    if is_first:
-        if found_by := landmarks(finding, language):
-            text.append(_INDENT + one_line(found_by), "dim")
-        text.append(_INDENT + one_line(excerpt(finding, finding.text)))
-    text.append(f"{_INDENT}{words['at_fault']}: ", "bold")
-    text.append(one_line(excerpt(finding, finding.words_of(issue))), LEVEL_STYLES[issue.level])
     for number, phrase in enumerate(entry.phrases, 1):
-        text.append(f"{_INDENT}[{number}] {one_line(phrase)}", "cyan")
-    if issue.fix is None:
-        return text.append(f"{_INDENT}{words['example']}: {example(issue)}", "dim")
-    text.append(f"{_INDENT}{words['suggestion']}:", "bold")
-    for line in issue.fix.splitlines():
-        text.append(f"{_INDENT}    {one_line(line)}", "green")
+        text.append(f"{_INDENT}    [{number}] {one_line(phrase)}", "cyan")
+    if entry.offer is not None:
+        label = f"    {grade(entry.issue, language)}: "
+        lines = map(one_line, entry.offer.splitlines())
+        text.append(_INDENT + label).append((_INDENT + " " * len(label)).join(lines), "green")
     return text
 
 

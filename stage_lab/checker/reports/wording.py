@@ -5,6 +5,7 @@ import os
 from typing import Literal
 
 from stage_lab.advice.levels import Level
+from stage_lab.advice.rule_book import rules
 from stage_lab.checker.findings import Finding
 from stage_lab.checker.issues import Issue
 from stage_lab.checker.reports.checked_file import Tally
@@ -31,6 +32,11 @@ _ENGLISH = {
     "level_consider": "Consider",
     "level_note": "Note",
     "suggestion": "Suggestion",
+    "sure_fix": "Sure fix",
+    "grade": "Kind of fix",
+    "grades": "A sure fix changes neither meaning nor grammar, and --fix applies it. "
+    "A suggestion can change them, so read it before you take it.",
+    "quoted": "“{words}”",
     "reason": "Reason",
     "at_fault": "Words",
     "rule": "Rule",
@@ -45,6 +51,10 @@ _ENGLISH = {
     "minor": "Minor",
     "partly_checked": "not checked in every file",
     "accepted": "Accepted",
+    "in_accepted": "{count} in accepted sentences",
+    "max_statements": "up to {count} statements allowed",
+    "max_words": "up to {count} words allowed",
+    "max_letters": "up to {count} letters allowed",
     # Places
     "document": "Document",
     "standard_input": "Text",
@@ -71,7 +81,8 @@ _ENGLISH = {
     "meaning_note": "This is often fine, or the rule books differ on it.",
     "only_level": "This report shows findings from the level “{level}” up.",
     "fold_minor": "Minor findings ({count})",
-    "not_printed": "Minor findings that are not printed: {count}.",
+    "fold_others": "Sentences with only minor findings ({count})",
+    "not_printed": "Sentences with only minor findings, which are not printed: {count}.",
     "scope": "No program checks idioms, whether one thing keeps one word, unclear pronouns, "
     "pictures, type, layout or the content. "
     "No tool replaces a review by readers with learning difficulties.",
@@ -95,7 +106,7 @@ _GERMAN = {
     "Sinn ändern: „nicht allein Alkohol trinken“ heißt nicht „nicht Alkohol trinken“.",
     "statements": "{count} Aussagen",
     "keep": "in Ordnung",
-    "confidence": "Sicherheit {percent} %",
+    "confidence": "Sicherheit {percent}\u00a0%",
     "fragment": "Überschrift oder Satzteil",
     "none_flagged": "Es gibt keine Hinweise.",
     "all_sentences": "Alle Sätze",
@@ -106,6 +117,11 @@ _GERMAN = {
     "level_consider": "Prüfen",
     "level_note": "Anmerkung",
     "suggestion": "Vorschlag",
+    "sure_fix": "Sichere Korrektur",
+    "grade": "Art der Korrektur",
+    "grades": "Eine sichere Korrektur ändert weder Sinn noch Grammatik. Nur sie macht --fix von "
+    "selbst. Ein Vorschlag kann beides ändern. Lesen Sie ihn darum genau.",
+    "quoted": "„{words}“",
     "reason": "Grund",
     "at_fault": "Stelle",
     "rule": "Regel",
@@ -120,6 +136,10 @@ _GERMAN = {
     "minor": "Kleinere",
     "partly_checked": "nicht in jeder Datei geprüft",
     "accepted": "So gelassen",
+    "in_accepted": "{count} in Sätzen, die so bleiben",
+    "max_statements": "bis zu {count} Aussagen erlaubt",
+    "max_words": "bis zu {count} Wörter erlaubt",
+    "max_letters": "bis zu {count} Buchstaben erlaubt",
     "document": "Dokument",
     "standard_input": "Text",
     "page": "Seite",
@@ -144,7 +164,8 @@ _GERMAN = {
     "meaning_note": "Das ist oft in Ordnung. Oder die Regelwerke sind sich nicht einig.",
     "only_level": "Dieser Bericht zeigt Hinweise ab der Stufe „{level}“.",
     "fold_minor": "Kleinere Hinweise ({count})",
-    "not_printed": "Kleinere Hinweise, die nicht gedruckt sind: {count}.",
+    "fold_others": "Sätze mit nur kleineren Hinweisen ({count})",
+    "not_printed": "Nicht gedruckte Sätze mit nur kleineren Hinweisen: {count}.",
     "scope": "Das prüft kein Programm: Redewendungen, gleiche Wörter für gleiche Dinge, unklare "
     "Fürwörter, Bilder, Schrift, Gestaltung und Inhalt. "
     "Kein Programm ersetzt die Prüfung durch Menschen mit Lernschwierigkeiten.",
@@ -196,6 +217,20 @@ def message(entry: Entry, language: Language) -> str:
 def example(issue: Issue) -> str:
     """The rule's worked example in one line."""
     return " → ".join(" ".join(text.split()) for text in issue.pattern)
+
+
+def rule_name(issue: Issue, language: Language) -> str:
+    return rules()[issue.rule].name.said_in(language)
+
+
+def quoted_words(entry: Entry, language: Language) -> str:
+    words = excerpt(entry.finding, entry.words)
+    return words and WORDING[language]["quoted"].format(words=words)
+
+
+def grade(issue: Issue, language: Language) -> str:
+    """What its fix is called."""
+    return WORDING[language]["sure_fix" if issue.sure else "suggestion"]
 
 
 def level_name(level: Level, language: Language) -> str:

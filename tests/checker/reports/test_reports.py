@@ -7,7 +7,7 @@ import json
 import os
 import re
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -19,9 +19,10 @@ from writer_files import docx, paragraph
 
 from stage_lab.checker.checker import Checker
 from stage_lab.checker.reports import check as check_module
-from stage_lab.checker.reports import file_checks
+from stage_lab.checker.reports import file_checks, terminal_report
 from stage_lab.checker.reports.checked_file import CheckedFile, Tally
 from stage_lab.checker.reports.csv_report import csv_report
+from stage_lab.checker.reports.html_report import html_report
 from stage_lab.checker.reports.wording import WORDING
 from stage_lab.documents.readers import SUFFIXES, read_document
 from stage_lab.predictors.base import Predictor
@@ -96,7 +97,7 @@ def visible(report):
 def test_the_terminal_leads_with_reason_and_rewrite(check):
     result = check({"a.txt": ALL}, "a.txt")
     assert (result.returncode, shown(result)) == (1, ["Consider", "Split"])
-    assert "Suggestion:\n        Sie ziehen um?\n        Dann müssen Sie" in result.stdout
+    assert re.search(r"Suggestion: Sie ziehen um\?\n +Dann müssen Sie", result.stdout)
     assert "subordinate clause" in result.stdout
     assert NOTE not in result.stdout and "Notes not shown: 1." in result.stdout
     assert "a.txt: Sentences: 4. Split: 1. Consider: 1. Notes: 1." in result.stdout
@@ -183,14 +184,66 @@ def test_an_issue_without_a_fix_shows_the_worked_example(check):
     assert "Manche Menschen" in visible(check({}, ".", "--format", "html").stdout)
 
 
+def sign_off(report):
+    """Each rule's caveat and its two counts, in the table's order."""
+    row = r'<code class="place">(\w+)</code>(.*?)</td>\s*<td>(.*?)</td><td>(.*?)</td>'
+    return {rule: tuple(map(visible, cells)) for rule, *cells in re.findall(row, report)}
+
+
 def test_the_html_report_signs_off_each_rule_in_the_systems_language(check, monkeypatch):
     monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
     report = check({"a.txt": ALL}, "a.txt", "--format", "html", "--ignore", "list").stdout
-    rows = dict(re.findall(r'(?s)<code class="place">(\w+)</code>(.*?)</tr>', report))
-    cells = {rule: visible(row.replace("<td", " <td")).split() for rule, row in rows.items()}
-    assert (cells["subordinate"], cells["adjective"]) == (["1", "0"], ["0", "1"])
-    assert (cells["relative"], cells["list"]) == (["0", "0"], ["Nicht", "geprüft"])
-    assert "Redewendungen" in report
+    rows = sign_off(report)
+    assert (rows["subordinate"], rows["adjective"]) == (("", "1", "0"), ("", "0", "1"))
+    assert next(iter(rows.items())) == ("list", ("Nicht geprüft", "–", "–"))
+    assert rows["relative"] == ("", "0", "0") and "Redewendungen" in report
+
+
+@pytest.mark.parametrize(
+    ("settings", "rule", "caveat"),
+    [
+        ("max_statements = 2", "subordinate", "up to 2 statements allowed"),
+        ("max_words = 30", "long_sentence", "up to 30 words allowed"),
+        ("max_letters = 30", "long_word", "up to 30 letters allowed"),
+        (f'accepted = ["{SPLIT}"]', "subordinate", "1 in accepted sentences"),
+        ('ignore = ["subordinate"]', "subordinate", "not checked in every file"),
+    ],
+)
+def test_a_silenced_rule_is_not_ticked_with_0(check, settings, rule, caveat):
+    files = {"x/a.txt": SPLIT, "x/stage-lab.toml": settings, "b.txt": PLAIN}
+    rows = sign_off(check(files, ".", "--format", "html", "--ignore", "passive").stdout)
+    assert (rows[rule], rows["genitive"]) == ((caveat, "–", "–"), ("", "0", "0"))
+    assert next(iter(rows)) == "passive" and list(rows).index(rule) < list(rows).index("too_long")
+
+
+def test_a_sentence_has_one_card_that_underlines_only_words(check, tmp_path_factory):
+    files = {"a.txt": "Anna lacht laut, weil der Schal passt.\nDer Schal ist rot."}
+    with with_scarf_rule(tmp_path_factory.mktemp("checks")):
+        result = check(files, "a.txt")
+        report = check({}, "a.txt", "--format", "html").stdout
+    assert shown(result) == ["Split"] and result.stdout.count("Anna lacht laut, weil") == 1
+    order = ["Split: Subordinate clause “weil", "▌ Anna lacht", "\n    Consider: "]
+    assert sorted(order, key=result.stdout.index) == order
+    [card] = re.findall("(?s)<article.*?</article>", report)
+    assert re.findall("<mark.*?>(.*?)</mark>", card) == ["Schal"] and "whole split" in card
+    assert re.findall('class="issue (\\w+)', card) == ["split", "consider"]
+
+
+def test_minor_issues_stand_in_their_sentences_card(check):
+    files = {"a.txt": f"{PLAIN} {SPLIT}"}
+    report = check(files, "a.txt", "--format", "html").stdout
+    [card] = re.findall("(?s)<article.*?</article>", report)
+    assert "One sentence per line" in card.partition("Minor findings (1)")[2]
+
+
+@pytest.mark.parametrize(("sure", "grade"), [(True, "Sure fix"), (False, "Suggestion")])
+def test_each_report_tells_a_sure_fix_from_a_suggestion(sure, grade):
+    [finding] = Checker(Scripted()).analyze(SPLIT)
+    finding = replace(finding, issues=(replace(finding.issues[0], sure=sure),))
+    files = [CheckedFile("a.txt", "a.txt", [finding], Tally.of([finding]))]
+    assert f"{grade}: Sie ziehen um?" in next(terminal_report.report(files, False, "en")).plain
+    assert f"{grade}: Sie ziehen um?" in visible(html_report(files, "en"))
+    assert table(csv_report(files, "en").decode())[0]["Kind of fix"] == grade
 
 
 def test_every_report_names_heading_and_part(check):
