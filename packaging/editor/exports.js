@@ -1,6 +1,6 @@
 // What the page uses of CodeMirror. Everything else stays out of the bundle.
-export { EditorState, StateEffect, StateField } from "@codemirror/state";
-export { Decoration, EditorView, keymap, lineNumbers, placeholder, showTooltip, tooltips } from "@codemirror/view";
+export { ChangeDesc, EditorState, MapMode, StateEffect, StateField } from "@codemirror/state";
+export { Decoration, EditorView, keymap, lineNumbers, placeholder, showTooltip, tooltips, WidgetType } from "@codemirror/view";
 export {
   history,
   historyField,

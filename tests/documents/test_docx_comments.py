@@ -123,10 +123,10 @@ def test_comments_outside_the_body():
         header=paragraph("Im Kopf"),
         footnotes=f"<w:footnote>{paragraph('Die Note')}</w:footnote>",
     )
-    quoted = ["Im Kasten", "Im Anhang", "Im Kopf"]
-    commented = with_comments(data, [on(data, words, "Teilen") for words in (*quoted, "Note")])
+    quoted = ["Im Kasten", "Im Anhang", "Im Kopf", "Note"]
+    commented = with_comments(data, [on(data, words, "Teilen") for words in quoted])
     assert comments_in(commented) == {f"„{words}“\nTeilen": "" for words in quoted}
-    assert comments_in(commented, "word/footnotes.xml") == {"Teilen": "Note"}
+    assert comments_in(commented, "word/footnotes.xml") == {}
 
 
 @pytest.mark.parametrize(

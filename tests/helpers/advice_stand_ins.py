@@ -19,7 +19,7 @@ RULE = Rule(
     level="consider",
     en="Say scarf otherwise.",
     de="Sagen Sie es anders.",
-    find=lambda s: [Fault(s.ranges([word]), "Hut") for word in s.words if word.text == "Schal"],
+    find=lambda s: [Fault(s.ranges([w]), "Hut", sure=True) for w in s.words if w.text == "Schal"],
 )
 """
 

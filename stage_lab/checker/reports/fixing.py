@@ -1,4 +1,4 @@
-"""`stage-lab check --fix`: a copy of one file with the fixes, and a check of what is left."""
+"""`stage-lab check --fix`: a copy of one file with the sure fixes, and a check of what is left."""
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
@@ -16,7 +16,7 @@ from stage_lab.checker.reports.wording import WORDING
 from stage_lab.documents.document import Document
 from stage_lab.documents.editing.edits import Edit
 from stage_lab.documents.editing.plain_word import plain_docx
-from stage_lab.documents.editing.write_back import with_edits, write_back
+from stage_lab.documents.editing.write_back import with_edits
 from stage_lab.documents.limits import MAX_FILE_BYTES
 from stage_lab.documents.readers import read_document
 from stage_lab.errors import StageLabError
@@ -33,14 +33,14 @@ def fix_file(path: Path, target: Path, checks: FileChecks, force: bool = False) 
     settings = checks.overrides(Settings.beside(path))
     level, words = settings.level or DEFAULT_LEVEL, WORDING[checks.language]
     with guarded(Output(target, "a corrected copy"), inputs=[path], force=force):
-        original = _starting_point(path, target, checks.whole_page)
+        data = _starting_point(path, target, checks.whole_page)
         checker = checks.load_checker()
 
         def check(data: bytes) -> tuple[Document, list[Finding]]:
             document = read_document(data, str(target), checks.whole_page)
             return document, checker.analyze_documents([(document, settings)], None)[0]
 
-        data, applied = original, 0
+        applied = 0
         refused: set[tuple[str, str]] = set()
         for _ in range(ROUNDS):
             document, findings = check(data)
@@ -50,17 +50,17 @@ def fix_file(path: Path, target: Path, checks: FileChecks, force: bool = False) 
             data, unplaced = with_edits(data, document, edits, checks.whole_page)
             refused |= {(edit.old, edit.new) for edit in unplaced}
             applied += len(edits) - len(unplaced)
-        fixed = read_document(data, str(target), checks.whole_page)
-        if fixed.kind == "word":
-            # Once more from the original, so that Word shows no change of a change.
-            at_once = write_back(original, str(target), fixed.prose, checks.whole_page)
-            data = data if at_once.unplaced else at_once.data
-            data = commented_copy(data, check(data)[1], checks.language, level)
+        document, findings = check(data)
+        if document.kind == "word":
+            data = commented_copy(data, findings, checks.language, level)
         with destination.opened(target) as stream:
             stream.write(data)
     for old, _ in sorted(refused):
         notices.print(one_line(words["unplaced"].format(name=path, words=old)), style="yellow")
     notices.print(one_line(words["fixed"].format(name=target, count=applied)))
+    issues = (issue for finding in findings for issue in finding.issues_from(level))
+    if left := sum(issue.fix is not None and not issue.sure for issue in issues):
+        notices.print(one_line(words["suggestions_left"].format(count=left)))
     again = replace(checks, load_checker=lambda: checker, overrides=lambda _: settings)
     return check_files([str(target)], again)
 
@@ -86,7 +86,7 @@ def _fixes(
     for finding in findings:
         taken: list[Edit] = []
         for issue in finding.issues_from(level):
-            if issue.edit and issue.fix is not None:
+            if issue.sure and issue.edit and issue.fix is not None:
                 edit = Edit(finding.offset + issue.edit[0], finding.replaced_by(issue), issue.fix)
                 is_free = all(edit.end < other.start or other.end < edit.start for other in taken)
                 if is_free and (edit.old, edit.new) not in refused:

@@ -6,7 +6,7 @@ from stage_lab.advice.levels import Level
 from stage_lab.checker.findings import Finding
 from stage_lab.checker.issues import extent
 from stage_lab.checker.reports.entries import Entry, entries
-from stage_lab.checker.reports.wording import WORDING, Language, example, level_name, message
+from stage_lab.checker.reports.wording import WORDING, Language, example, grade, level_name, message
 from stage_lab.documents.office.docx_comments import Comment, with_comments
 
 
@@ -27,4 +27,4 @@ def _comment(entry: Entry, language: Language) -> str:
     lines += [f"[{number}] {phrase}" for number, phrase in enumerate(entry.phrases, 1)]
     if issue.fix is None:
         return "\n".join([*lines, f"{words['example']}: {example(issue)}"])
-    return "\n".join([*lines, f"{words['suggestion']}:", issue.fix])
+    return "\n".join([*lines, f"{grade(issue, language)}:", issue.fix])

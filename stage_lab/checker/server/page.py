@@ -108,9 +108,11 @@ async def _document(body: TextToCheck) -> tuple[Document, list[dict[str, str]]]:
         notices = [dataclasses.replace(notice, name="") for notice in document.notices]
         is_source = {key: words["html_source"] for key, words in PAGE_WORDING.items()}
         return document, [is_source, *in_both_languages(notices)]
-    excerpt = body.excerpt and (
-        code_points(text, body.excerpt[0]),
-        code_points(text, body.excerpt[1]),
-    )
-    document = from_editor(without_tags(text), body.lines)
-    return dataclasses.replace(document, source=text, name=body.name, excerpt=excerpt), []
+    points = code_points(text)
+    return dataclasses.replace(
+        from_editor(without_tags(text), body.lines),
+        source=text,
+        name=body.name,
+        excerpt=body.excerpt and (points(body.excerpt[0]), points(body.excerpt[1])),
+        verbatim=[(points(start), points(end)) for start, end in body.verbatim],
+    ), []

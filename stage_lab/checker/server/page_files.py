@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -9,6 +10,7 @@ from fastapi.responses import JSONResponse
 
 from stage_lab.checker.reports.word_report import commented_copy
 from stage_lab.checker.reports.wording import Language
+from stage_lab.checker.server.page_edits import edits_of
 from stage_lab.checker.server.page_layout import for_editor, from_editor
 from stage_lab.checker.server.page_requests import EditedFile, EditorText
 from stage_lab.checker.server.page_wording import in_both_languages
@@ -19,10 +21,10 @@ from stage_lab.checker.server.uploads import (
     read_upload,
     refuse_if_too_long,
 )
-from stage_lab.documents.document import Document
-from stage_lab.documents.editing.edits import Edit
+from stage_lab.documents.document import LINE_END, Document
+from stage_lab.documents.editing.edits import Edit, applied, trimmed
 from stage_lab.documents.editing.plain_word import plain_docx
-from stage_lab.documents.editing.write_back import write_back
+from stage_lab.documents.editing.write_back import with_edits
 
 _EDITED_FILE_BYTES = MAX_FILE_BYTES * 4 // 3 + 2 * MAX_TEXT_BYTES
 _CONTEXT = 30
@@ -37,12 +39,12 @@ def file_routes(checker: SharedChecker) -> APIRouter:
         data = await request.body()
         document = await read_upload(data, name)
         file = {"digest": hashlib.sha256(data).hexdigest(), "can_write_back": bool(document.kind)}
-        return JSONResponse(await _for_editor(document) | file)
+        return JSONResponse(await _for_editor(data, document) | file)
 
     @routes.post("/whole-page", max_body_size=_EDITED_FILE_BYTES)
     async def whole_page(request: Request, body: EditedFile) -> Response:
         data, unplaced = await _written_back(request, body)
-        content = await _for_editor(await read_upload(data, body.name, whole_page=True))
+        content = await _for_editor(data, await read_upload(data, body.name, whole_page=True))
         return JSONResponse({**content, "unplaced": unplaced})
 
     @routes.post("/save", max_body_size=_EDITED_FILE_BYTES)
@@ -64,22 +66,31 @@ def file_routes(checker: SharedChecker) -> APIRouter:
     return routes
 
 
-async def _for_editor(document: Document) -> dict[str, object]:
-    content = await run_in_threadpool(for_editor, document)
+async def _for_editor(data: bytes, document: Document) -> dict[str, object]:
+    content = await run_in_threadpool(for_editor, data, document)
     return {**content, "notices": in_both_languages(document.notices)}
 
 
-async def _written_back(request: Request, body: EditedFile) -> tuple[bytes, list[str]]:
-    """The copy, and each edit that it lacks in words."""
+async def _written_back(request: Request, body: EditedFile) -> tuple[bytes, list[dict[str, Any]]]:
+    """The copy, and each edit that it lacks."""
     request.state.language = body.language
     refuse_if_too_long(body.text)
     document = await read_upload(body.data, body.name, body.whole_page)
-    written = await run_in_threadpool(write_back, body.data, body.name, body.text, body.whole_page)
-    return written.data, [_described(edit, document.prose) for edit in written.unplaced]
+    edits = await run_in_threadpool(edits_of, document, body)
+    if edits is None:
+        data, unplaced = body.data, (edits := [trimmed(Edit(0, document.prose, body.text))])
+    else:
+        data, unplaced = await run_in_threadpool(
+            with_edits, body.data, document, edits, body.whole_page
+        )
+    return data, [_described(edit, edits, document.prose) for edit in unplaced]
 
 
-def _described(edit: Edit, prose: str) -> str:
-    """With the words around it, by which the writer finds the place."""
+def _described(edit: Edit, edits: list[Edit], prose: str) -> dict[str, Any]:
+    """With the words around it, and its place in the editor's text."""
     before = prose[max(0, edit.start - _CONTEXT) : edit.start]
     after = prose[edit.end : edit.end + _CONTEXT]
-    return " → ".join(f"„…{before}{text}{after}…“".replace("\n", " ↵ ") for text in edit[1:])
+    words = " → ".join(f"„…{before}{text}{after}…“".replace("\n", " ↵ ") for text in edit[1:])
+    above = applied(prose[: edit.start], (other for other in edits if other < edit))
+    start, size = (len(LINE_END.sub("\n", t).encode("utf-16-le")) // 2 for t in (above, edit.new))
+    return {"words": words, "range": [start, start + size]}

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from stage_lab.checker.server.utf16 import utf16_offsets
 from stage_lab.documents.document import LINE_END, Document, Location, Opening, line_starts
+from stage_lab.documents.editing.write_back import editable
 
 HIDDEN = "\u2060"
 """Stands for each character of a tag. Nothing reads it, and offsets stay as they are."""
@@ -21,31 +22,41 @@ _INLINE_TAG = re.compile(
 
 
 class Line(BaseModel):
-    """The default is a line that the writer has added."""
-
-    opening: Opening = Opening.PARAGRAPH
+    opening: Opening = Opening.LINE
     heading: bool = False
     bold: bool = False
 
 
-def for_editor(document: Document) -> dict[str, Any]:
+def for_editor(data: bytes, document: Document) -> dict[str, Any]:
+    text = LINE_END.sub("\n", document.prose)
     if not document.openings:
-        return {"text": LINE_END.sub("\n", document.prose)}
-    # The editor would count "\r\n" as one character.
-    text = LINE_END.sub(lambda end: "\n".rjust(len(end[0])), document.prose)
+        return {"text": text}
+    text = text.removesuffix("\n")  # An empty last line would belong to no block.
     units, starts = utf16_offsets(text), line_starts(text)
-    lines, heading = [], False
-    for start in starts:
-        opening = document.openings.get(start, Opening.LINE)
-        heading = opening == Opening.HEADING or (heading and opening < Opening.BLOCK)
-        line = Line(opening=opening, heading=heading, bold=start in document.bold_lines)
-        lines.append({"at": units(start), **line.model_dump()})
+    file = editable(data, document) if document.kind and text else None
+    lines = [
+        {
+            "at": units(start),
+            "opening": (opening := document.openings.get(start, Opening.LINE)),
+            "heading": document.is_heading(start),
+            "bold": start in document.bold_lines,
+            "item": bool(file and opening == Opening.BLOCK and file.is_item(start)),
+        }
+        for start in starts
+    ]
     places, last = [], Location(None, None, None)
     for start in sorted({*starts, *(region.start for region in document.regions)}):
         if (location := document.location(start)) != last:
             places.append({"at": units(start), **location._asdict()})
         last = location
-    return {"text": text, "layout": {"lines": lines, "places": places}}
+    things = [
+        {"at": units(span.start), "shown": span.shown, "ends_line": span.start < span.end}
+        for span in (file.spans if file else ())
+        if span.shown and span.start <= len(text)
+    ]
+    verbatim = [[units(min(at, len(text))) for at in edges] for edges in document.verbatim]
+    layout = {"lines": lines, "places": places, "things": things, "verbatim": verbatim}
+    return {"text": text, "layout": layout}
 
 
 def without_tags(text: str) -> str:
@@ -58,12 +69,12 @@ def without_tags(text: str) -> str:
 
 
 def from_editor(text: str, lines: dict[int, Line]) -> Document:
-    """`lines` is by line number, from 1. Plain text has none."""
+    """`lines` is by line number, from 1. Plain text has none, and nor has a line that she added."""
     if not lines:
         return Document.plain(text)
     openings, bold_lines, above = {}, set(), Line()
     for number, start in enumerate(line_starts(text), 1):
-        line = lines.get(number) or Line()
+        line = lines.get(number) or Line(heading=above.heading, bold=above.bold)
         openings[start] = line.opening
         # Edits may have taken the line that began or ended a heading.
         if line.heading != above.heading:

@@ -39,13 +39,15 @@ class EditorText(BaseModel):
 
 
 class TextToCheck(EditorText):
-    """`excerpt` counts UTF-16 units."""
+    """`excerpt` and `verbatim` count UTF-16 units."""
 
     excerpt: tuple[NonNegativeInt, NonNegativeInt] | None = None
+    verbatim: list[tuple[NonNegativeInt, NonNegativeInt]] = []
 
 
 class EditedFile(EditorText):
-    """`data` is the file as it was opened."""
+    """`data` is the file as it was opened. Each of the `edits` replaces a stretch of its text."""
 
     data: Base64Bytes
+    edits: list[tuple[NonNegativeInt, NonNegativeInt, Text]] = []
     whole_page: bool = False

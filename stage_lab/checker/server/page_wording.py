@@ -8,7 +8,7 @@ from stage_lab.documents.notices import Notice
 _AS_IN_REPORTS = (
     *("title", "suggestion", "fold_minor", "none_flagged", "under", "statements", "example"),
     *("sign_off", "scope", "rule", "findings", "minor", "not_checked", "repeats"),
-    *("accepted", "keep", "fragment", "standard_input"),
+    *("sure_fix", "accepted", "keep", "fragment", "standard_input"),
     *(key for key in WORDING["en"] if key.startswith(("level_", "part_"))),
 )
 
@@ -27,6 +27,7 @@ _WORDS = {
         "Schreiben Sie hier. Oder ziehen Sie eine Datei auf diese Seite.",
     ),
     "sheets": ("Open texts", "Offene Texte"),
+    "new_text": ("New text", "Neuer Text"),
     "open": ("Open a file", "Datei öffnen"),
     "formats": (
         "Word, OpenDocument, PDF, HTML, Markdown or text",
@@ -53,6 +54,21 @@ _WORDS = {
     ),
     "draft": ("Your draft is kept in this browser.", "Ihr Entwurf bleibt in diesem Browser."),
     "limit": ("Statements allowed in a sentence", "Erlaubte Aussagen pro Satz"),
+    # What a line is
+    "kind_heading": ("Heading", "Überschrift"),
+    "kind_item": ("List item", "Listenpunkt"),
+    "kind_table": ("Cell", "Zelle"),
+    "kind_note": ("Note", "Fußnote"),
+    "kind_header": ("Header", "Kopfzeile"),
+    "kind_footer": ("Footer", "Fußzeile"),
+    "kind_text box": ("Text box", "Textfeld"),
+    "kind_picture": ("Picture", "Bild"),
+    "kind_page_break": ("Page break", "Seitenumbruch"),
+    "blocks_stay": (
+        "Headings, list items, cells and pictures stay apart. Save drops an emptied line.",
+        "Überschriften, Listenpunkte, Zellen und Bilder bleiben getrennt. "
+        "Eine geleerte Zeile fällt beim Speichern weg.",
+    ),
     # Files
     "close": ("Close this text", "Diesen Text schließen"),
     "already_open": (

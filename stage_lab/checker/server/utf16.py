@@ -17,10 +17,11 @@ def utf16_offsets(text: str) -> Callable[[int], int]:
     return lambda offset: offset + bisect.bisect_left(wide, offset)
 
 
-def code_points(text: str, units: int) -> int:
+def code_points(text: str) -> Callable[[int], int]:
     """The way back.
 
-    >>> code_points("😀 Anna", 3)
+    >>> code_points("😀 Anna")(3)
     2
     """
-    return len(text.encode("utf-16-le")[: 2 * units].decode("utf-16-le", errors="ignore"))
+    wide = [match.start() + count for count, match in enumerate(_TWO_UNITS.finditer(text))]
+    return lambda units: min(units - bisect.bisect_left(wide, units), len(text))

@@ -5,18 +5,25 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from stage_lab.documents.document import Range
-from stage_lab.documents.editing.edits import WORD, Edit, word_edits, words_of
+from stage_lab.documents.editing.edits import WORD, Edit, trimmed, word_edits, words_of
 
 _KEPT_FIRST = ("field", "note", "link", "emphasis")
+_STEM = 4  # So many letters make two words forms of one.
+_REACH = 2  # The blanks between a word and an object.
 _LAST_WORD = re.compile(rf"({WORD.pattern})[^\w\n]*$")
 
 
 class Span(NamedTuple):
-    """Prose that is more than its letters. A note's mark has no length, and a field is locked."""
+    """Prose that is more than its letters. A note's mark has no length, and a field is locked.
+
+    The prose lacks an object, such as code or a picture, which stands among the words, and an
+    aside, which stands beside the line or is its end. `shown` is what the editor calls these two.
+    """
 
     start: int
     end: int
-    kind: Literal["field", "note", "link", "emphasis"]
+    kind: Literal["field", "note", "link", "emphasis", "object", "aside"]
+    shown: str = ""
 
 
 class Change(NamedTuple):
@@ -41,12 +48,16 @@ class Change(NamedTuple):
 
 
 def changes(edit: Edit, prose: str, spans: Sequence[Span], inserted: str) -> list[Change] | None:
-    """None where the edit alters a field, or would part a link or a note from its words.
+    """None where the edit alters a field, or would part any other span from its words.
 
     A link or field may go with its words, unless they return in what any edit has `inserted`.
     """
-    spans = sorted(_near(edit, spans), key=lambda span: _KEPT_FIRST.index(span.kind))
-    small = [each for part in _around(edit, spans) for each in _at_edges(part, _near(part, spans))]
+    nearby = [s for s in spans if s.start <= edit.end + _REACH and edit.start - _REACH <= s.end]
+    spans = [span for kind in _KEPT_FIRST for span in _near(edit, nearby) if span.kind == kind]
+    parts = list(_around(edit, spans))
+    if any(_strands(parts, span, prose) for span in nearby if span.kind not in _KEPT_FIRST):
+        return None
+    small = [each for part in parts for each in _at_edges(part, _near(part, spans))]
     moved = {
         span: words
         for span in spans
@@ -61,11 +72,42 @@ def changes(edit: Edit, prose: str, spans: Sequence[Span], inserted: str) -> lis
         inside = [span for span in near if span not in moved and _holds(span, each, prose)]
         found.append(change := Change(each, near, inside, list(_parts(each.new, moved))))
         lost = (prose[span.start : span.end] for span in change.emptied if span.kind != "emphasis")
-        if any(words_of(edit.new) or words in inserted for words in lost):
+        if any(words_of(trimmed(edit).new) or words in inserted for words in lost):
             return None
         if any(_harms(each, span, edit) for span in near):
             return None
-    return found
+    stayed = (span for span in spans if span.kind in ("link", "emphasis") and span not in moved)
+    return None if any(_trades_words(span, found) for span in stayed) else found
+
+
+def _strands(parts: list[Edit], span: Span, prose: str) -> bool:
+    """Whether an object loses its line, a blank, or the words on either side of it."""
+    for part in parts:
+        if part.start <= span.end and span.start <= part.end and "\n" in part.old:
+            return True
+        if span.kind == "object" and part.start < span.start < part.end:
+            return True
+        between = prose[min(part.end, span.start) : max(part.start, span.start)]
+        is_beside = span.kind == "object" and not between.strip(" ")
+        if is_beside and (len(parts) > 1 or (part.old.isspace() and "\n" not in part.new)):
+            return True
+    return False
+
+
+def _trades_words(span: Span, found: list[Change]) -> bool:
+    """Whether a word leaves the span or enters it, be it in another form."""
+    removed: dict[bool, set[str]] = {True: set(), False: set()}
+    added: dict[bool, set[str]] = {True: set(), False: set()}
+    for edit, _, inside, _ in found:
+        added[span in inside] |= words_of(edit.new)
+        for word in WORD.finditer(edit.old):
+            removed[span.start <= edit.start + word.start() < span.end].add(word[0].lower())
+    return any(
+        old == new or (min(len(old), len(new)) >= _STEM and (old in new or new in old))
+        for side in (True, False)
+        for old in removed[side] - added[side]
+        for new in added[not side]
+    )
 
 
 def _near(edit: Edit, spans: Sequence[Span]) -> list[Span]:

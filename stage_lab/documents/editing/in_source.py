@@ -22,6 +22,9 @@ _MARKDOWN_END = re.compile(
     r"[ \t#]*(?:(?:\r\n?|\n)(?:[=-]{2,} *(?:\r\n?|\n))?|\Z)(?P<blank>[ \t>]*(?:\r\n?|\n))?"
 )
 _BLANK_LINE = re.compile(r"(?:\A|\n[ \t>]*\r?\n)\Z")
+_ITEM = re.compile(
+    r"(?:<li\b[^>]*>(?:\s*<p\b[^>]*>)?|(?<![^\s>])(?:[-*+]|\d+[.)]) )[^|\w]*\Z", re.I
+)
 _HTML_START = re.compile(r"(?:\r?\n[ \t]*)?<(p|li|h[1-6]|dd|dt)\b[^>]*>\s*\Z", re.IGNORECASE)
 
 
@@ -35,6 +38,11 @@ class SourceFile:
         # A page without a byte above 127 may declare any charset.
         is_ascii = document.kind == "html" and data.isascii()
         self._encoding = "ascii" if is_ascii else document.encoding
+
+    def is_item(self, offset: int) -> bool:
+        """Whether the block that starts there is one of a list."""
+        markup = self._source[slice(*self._gap(offset))][-500:]
+        return bool(_ITEM.search(re.sub(rf"(?:{OPENING})++\Z", "", markup)))
 
     def with_changes(self, changes: Sequence[Change]) -> bytes | None:
         """None where the file's encoding lacks a letter."""
@@ -92,10 +100,7 @@ class SourceFile:
             starts = [edit.start, *(end + 1 for end in ends if self._starts_block(end + 1))]
             ends = [end for end in ends if not self._starts_block(end + 1)]
             for start, following in itertools.pairwise(starts):
-                if self._starts_block(start):
-                    yield self._block(start, following - 1, change)
-                else:
-                    ends.append(start - 1)
+                yield self._block(start, following - 1, change)
         for end in ends:
             if gap := _BETWEEN_LINES.fullmatch(self._source, *self._gap(end)):
                 yield gap.span("break") if gap.end() < len(self._source) else (0, 0)

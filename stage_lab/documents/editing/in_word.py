@@ -3,7 +3,7 @@
 import copy
 import itertools
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 from stage_lab.documents.editing.changes import Change
 from stage_lab.documents.editing.word_spans import Wrappers, word_spans
@@ -24,7 +24,11 @@ class TrackedFile:
     def __init__(self, data: bytes, name: str) -> None:
         self._data, self._name = data, name
         with opened(data, name, "damaged_docx") as package:
-            self.spans = word_spans(WordFile(package))
+            word = WordFile(package)
+            self.spans, self._items = word_spans(word), word.items
+
+    def is_item(self, offset: int) -> bool:
+        return offset in self._items
 
     def with_changes(self, changes: Sequence[Change]) -> bytes | None:
         with opened(self._data, self._name, "damaged_docx") as package:
@@ -35,14 +39,15 @@ class TrackedFile:
                     writer.add(change)
             except _NoPlace:
                 return None
-            return writer.packed()
+            return writer.finish()
 
 
 class _ChangeWriter(WordCopy):
     def __init__(self, package: Package) -> None:
         super().__init__(package)
         self._wrappers = Wrappers(self.word)
-        self._date = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        # Word writes the Z, and still reads local time.
+        self._date = f"{datetime.now():%Y-%m-%dT%H:%M:%SZ}"
 
     def add(self, change: Change) -> None:
         edit = change.edit
@@ -64,6 +69,25 @@ class _ChangeWriter(WordCopy):
             _add_after(together[-1], insertion)
         elif edit.new:
             self._insert(edit.start, insertion, in_link)
+
+    def finish(self) -> bytes:
+        ours = f"[@{self.namespace}author='{AUTHOR}']"
+        for root in self.changed.values():
+            for insertion in root.findall(f".//{{*}}ins{ours}"):
+                # As in Word, what its own author deletes again leaves no trace.
+                for deletion in insertion.findall(f"{{*}}del{ours}"):
+                    insertion.remove(deletion)
+                if not len(insertion):
+                    next(insertion.iterancestors()).remove(insertion)
+                elif next(insertion.iterancestors("{*}p")) in self.word.justified:
+                    self._end_lines_with_tabs(insertion)
+        return self.packed()
+
+    def _end_lines_with_tabs(self, insertion: Element) -> None:
+        """Or a justified paragraph would stretch each of them across the page."""
+        for end in insertion.findall("{*}r/{*}br"):
+            if (before := end.getprevious()) is None or local_name(before) != "tab":
+                end.addprevious(self.element("tab"))
 
     def _tracked(self, name: str, *children: Element) -> Element:
         return self.element(name, *children, id=self.free_id(), author=AUTHOR, date=self._date)

@@ -1,12 +1,14 @@
-"""The links, emphasis and note marks of Markdown or HTML, in the markup between its words."""
+"""The links, emphasis, notes and objects of Markdown or HTML, in the markup between its words."""
 
 import itertools
 import re
+from collections.abc import Iterator
 
 from stage_lab.documents.document import Document, Piece, Range
 from stage_lab.documents.editing.changes import Span
+from stage_lab.documents.markup.html_tree import BLOCKS, HEADINGS, PARAGRAPHS
 
-_INLINE = "(?i:a|b|i|u|em|strong|span|mark|abbr|font|small|q|cite)"
+_INLINE = "(?i:a|b|i|u|em|strong|span|mark|abbr|font|small|q|cite|kbd|var|dfn|time|ins|sub)"
 _STARS = "[*_]"
 _NOTE = r"\[\^[^\]\s]+\](?!:)|<sup\b[^>]*>.{0,300}?</sup>|<a\b[^>]*><sup\b.{0,100}?</sup></a>"
 _TARGET = r"\]\((?:[^()]|\([^()]*\))*\)|\](?:\[[^\]^]*\])?"
@@ -16,6 +18,13 @@ OPENING = rf"<a\b[^>]*>{_ICONS}|<{_INLINE}\b[^>]*>\s*|{_STARS}|\["
 _CLOSING, _OPENING = re.compile(CLOSING), re.compile(OPENING)
 _OPENINGS = re.compile(rf"(?:{OPENING})++\Z")
 _MOST_MARKUP = 2000
+_OBJECT = re.compile(
+    r"(?P<picture><(?:img|svg|video|iframe)\b|!\[)|`++[^`]++`++|\{[{%].{0,200}?[%}]\}|~~.{1,200}?~~"
+    r"|<(code|samp|del|s|strike|math|select|textarea)\b.{0,500}?</\2>|<input\b",
+    re.IGNORECASE | re.DOTALL,
+)
+_LINE_TAG = rf"(?i:</?(?:br|{'|'.join(sorted(BLOCKS | HEADINGS | PARAGRAPHS))})\b)"
+_LINE_EDGE = {"html": re.compile(_LINE_TAG), "markdown": re.compile(rf"{_LINE_TAG}|[\r\n|]")}
 
 
 def source_spans(document: Document) -> dict[Span, tuple[Range, Range]]:
@@ -49,7 +58,25 @@ def source_spans(document: Document) -> dict[Span, tuple[Range, Range]]:
             opened.clear()
         if openings := _OPENINGS.search(source, max(at, end - _MOST_MARKUP), end):
             opened += ((after.start, m) for m in _OPENING.finditer(source, *openings.span()))
+        rest = source[at : openings.start() if openings else end]
+        found |= dict.fromkeys(_objects(document, rest, before.end, after.start), ((at, at),) * 2)
     return found
+
+
+def _objects(document: Document, markup: str, start: int, end: int) -> Iterator[Span]:
+    """Those in the `markup` that stands for the prose from `start` to `end`."""
+    is_within_line = start > 0 and "\n" not in document.prose[start:end]
+    edges = [edge.start() for edge in _LINE_EDGE[str(document.kind)].finditer(markup)]
+    if is_within_line and markup.strip() and not _OBJECT.search(markup):
+        yield Span(start, start, "object")  # Nothing is known of it, so it must not move.
+    for found in _OBJECT.finditer(markup):
+        shown = "picture" if found["picture"] else found[0]
+        if start and (not edges or found.start() < edges[0]):
+            yield Span(start, start, "object", shown)
+        elif not edges or found.start() > edges[-1]:
+            yield Span(end, end, "object", shown)
+        elif found["picture"] and start < end < len(document.prose) and start:
+            yield Span(end - 1, end, "aside", shown)
 
 
 def _name(mark: str) -> str:

@@ -1,4 +1,4 @@
-"""The links, fields, emphasis and note marks of a Word file."""
+"""The links, fields, emphasis, note marks and objects of a Word file."""
 
 import itertools
 from collections.abc import Iterator
@@ -66,6 +66,8 @@ class Wrappers:
 def word_spans(word: WordFile) -> list[Span]:
     slices = word.runs(0, len(word.document.prose))
     spans = [Span(offset, offset, "note") for offset in word.note_marks]
+    spans += (Span(at, at, "object", shown) for at, shown in word.objects)
+    spans += (Span(*extent, "aside", shown) for extent, shown in word.asides)
     for wrapper, held in itertools.groupby(slices, Wrappers(word).around):
         if wrapper:
             spans.append(Span(*_extent(list(held)), wrapper.kind))

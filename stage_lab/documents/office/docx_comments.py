@@ -41,8 +41,8 @@ def with_comments(data: bytes, comments: Iterable[Comment], name: str = "documen
     """Only the commented parts, the comments and their registration differ from `data`.
 
     Our comments from an earlier check go, and other people's stay.
-    Word allows no comment in a header, footer, text box or inserted document. Such a comment
-    quotes its words, and stands at the nearest paragraph of the body.
+    Word allows no comment in a header, footer, text box or inserted document, and LibreOffice none
+    in a note. Such a comment quotes its words, and stands at the nearest paragraph of the body.
     """
     if not data.startswith(b"PK\x03\x04"):
         raise UnreadableFile(name, "not_docx")
@@ -108,16 +108,15 @@ class _CommentWriter(WordCopy):
         held = self.word.runs(comment.start, comment.end)
         number, text = str(next(self._ids)), comment.text
         if held and self._takes_comments(held[0]) and self._takes_comments(held[-1]):
-            first, last = held[0], [run for run in held if run.part == held[0].part][-1]
+            first, last = held[0], held[-1]
             end = last.offset + last.end - last.start
             self._marks.append(_Mark(first.offset, True, first.holder, first.start, number))
             self._marks.append(_Mark(end, False, last.holder, last.end, number))
-            self.change(first.part)
         else:
             text = f"„{' '.join(prose[comment.start : comment.end].split())}“\n{text}"
             edges = self._edge(number, is_start=True) + self._edge(number, is_start=False)
             self._nearest_paragraph(held).extend(edges)
-            self.change(self.word.main)
+        self.change(self.word.main)
         self._write(number, text)
 
     def finish(self) -> bytes:
@@ -130,12 +129,16 @@ class _CommentWriter(WordCopy):
         return self.packed()
 
     def _takes_comments(self, held: RunSlice) -> bool:
-        around = held.holder.iterancestors("{*}hdr", "{*}ftr", "{*}txbxContent")
+        box = next(held.holder.iterancestors("{*}txbxContent"), None)
         control = plain_control(held.holder)
         is_whole_block = control is not None and control.find(".//{*}p") is not None
-        return held.run is not None and next(around, None) is None and not is_whole_block
+        is_in_body = held.part == self.word.main and box is None
+        return held.run is not None and is_in_body and not is_whole_block
 
     def _nearest_paragraph(self, held: list[RunSlice]) -> Element:
+        regions = [r for r in self.word.document.regions if held and r.start <= held[0].offset]
+        if regions and (anchor := regions[-1].anchor) is not None:  # Where a note is referred to.
+            held = self.word.runs(anchor, anchor + 1)
         if held and held[0].part == self.word.main:
             control = plain_control(held[0].holder)
             holder = held[0].holder if control is None else control

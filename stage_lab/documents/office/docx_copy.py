@@ -12,6 +12,7 @@ from lxml import etree
 
 from stage_lab.documents import limits
 from stage_lab.documents.office.docx_reader import WordFile
+from stage_lab.documents.office.docx_styles import own_properties
 from stage_lab.documents.office.package import Element, Package, local_name
 from stage_lab.documents.unreadable import UnreadableFile
 
@@ -19,7 +20,8 @@ AUTHOR = "stage-lab"
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 # Content controls that hold one plain value.
-_PLAIN = ("text", "dataBinding", "date", "dropDownList", "comboBox")
+_PLAIN = {"text", "dataBinding", "date", "dropDownList", "comboBox"}
+_LOCKED = ("contentLocked", "sdtContentLocked")
 
 
 class WordCopy:
@@ -86,10 +88,13 @@ def part_run(holder: Element, cut: int) -> tuple[Element | None, Element | None]
 
 
 def plain_control(element: Element) -> Element | None:
-    """The outermost form field around `element` that holds a plain value, and so no marks."""
-    controls = element.iterancestors("{*}sdt")
-    plain = [c for c in controls if any(local_name(e) in _PLAIN for e in c.iterfind("{*}sdtPr/*"))]
-    return plain[-1] if plain else None
+    """The outermost form field around `element` that is locked or holds a plain value."""
+    plain = None
+    for control in element.iterancestors("{*}sdt"):
+        own = own_properties(control, "sdtPr")
+        if own.keys() & _PLAIN or own.get("lock") in _LOCKED:
+            plain = control
+    return plain
 
 
 def _with_text(element: Element, text: str) -> Element:

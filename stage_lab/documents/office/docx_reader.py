@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from stage_lab.documents.document import WORD_CHARACTER, Document, Opening
+from stage_lab.documents.document import WORD_CHARACTER, Document, Opening, Range
 from stage_lab.documents.office.docx_styles import Properties, Styles, is_on, is_set, own_properties
 from stage_lab.documents.office.package import DAMAGE, Element, Package, attributes, local_name
 from stage_lab.documents.office.prose import CODE_STYLE, HEADING_STYLE, OfficeProse
@@ -26,6 +26,7 @@ _CHARACTERS = {
 }
 # A Fallback repeats the text box before it for older programs.
 _SKIPPED = frozenset({"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt", "Fallback"})
+_DRAWN = ("drawing", "pict", "AlternateContent")
 _EMBEDDED = frozenset({"oMath", "chart", "relIds", "OLEObject", "subDoc", "textpath"})
 
 
@@ -86,6 +87,12 @@ class WordFile(OfficeProse):
         self.paragraph_ends: dict[int, tuple[str, Element]] = {}
         """The part and the paragraph of each new line in the prose that is a paragraph's mark."""
         self.note_marks: list[int] = []
+        self.items: set[int] = set()
+        self.justified: set[Element] = set()
+        self.objects: list[tuple[int, str]] = []
+        """What stands among the words but is no prose, with its text or its kind."""
+        self.asides: list[tuple[Range, str]] = []
+        """The same for pictures that float, and for page breaks."""
         self._paragraph_style = ""
         self._note_anchors: dict[tuple[str, str], int | None] = {}
         self._in_instruction: list[bool] = []  # One for each open field.
@@ -167,8 +174,9 @@ class WordFile(OfficeProse):
             self._read_chunk(element)
         elif name in _EMBEDDED:
             self.builder.leave_out("embedded")
+            self.objects.append((self.builder.size, ""))
         elif name == "sdt" and "showingPlcHdr" in own_properties(element, "sdtPr"):
-            return  # Word's own prompt in an empty form field.
+            self.objects.append((self.builder.size, "…"))  # Word's prompt in an empty form field.
         elif name not in _SKIPPED:
             self.read_children(element)
 
@@ -181,6 +189,10 @@ class WordFile(OfficeProse):
             self.turn_page()
         if self.builder.last_character == "\n":
             self.builder.open(opening)
+        if looks.get("numId", "0") != "0":
+            self.items.add(self.builder.size)
+        if looks.get("jc", self._styles.default_alignment) in ("both", "distribute"):
+            self.justified.add(paragraph)
         self.read_children(paragraph)
         if not self._fields_end:  # A field that never ends must not hide the rest.
             self._in_instruction.clear()
@@ -213,6 +225,8 @@ class WordFile(OfficeProse):
         has_own_mark = False
         for element in run:
             name = local_name(element)
+            if left_out != "hidden":
+                self._note_object(element, is_left_out=bool(left_out))
             if name == "fldChar":
                 self._read_field_mark(element)
             elif name == "lastRenderedPageBreak":
@@ -237,6 +251,17 @@ class WordFile(OfficeProse):
                     self.turn_page(even_if_blank=True)
             else:
                 self._read(element)
+
+    def _note_object(self, element: Element, is_left_out: bool) -> None:
+        at, name = self.builder.size, local_name(element)
+        if name == "t" and is_left_out:
+            self.objects.append((at, element.text or ""))
+        elif name == "br" and attributes(element).get("type") == "page":
+            self.asides.append(((at, at + 1), "page_break"))
+        elif element.find(".//{*}inline") is not None:
+            self.objects.append((at, "picture"))
+        elif name in _DRAWN and element.find(".//{*}txbxContent") is None:
+            self.asides.append(((at, at), "picture"))
 
     def _reason_to_leave_out(self, styles: tuple[str, str], looks: Properties) -> str | None:
         if is_on(looks, "vanish"):

@@ -36,6 +36,10 @@ class Styles:
         styles = [(attributes(s), s) for part in parts for s in part.iterfind("{*}style")]
         self._styles = {values.get("styleId", ""): style for values, style in styles}
         self._resolved: dict[tuple[str, str], Properties] = {}
+        usual = [v["styleId"] for v, _ in styles if is_on(v, "default") and "styleId" in v]
+        defaults = [own_properties(part.find(".//{*}pPrDefault"), "pPr") for part in parts]
+        found = (*(self.properties(style, "pPr") for style in usual), *defaults)
+        self.default_alignment = next((looks["jc"] for looks in found if "jc" in looks), "")
 
     def name(self, style: str) -> str:
         return self._setting(style, "name") or style

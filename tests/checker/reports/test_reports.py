@@ -18,12 +18,14 @@ from rich.console import Console
 from writer_files import docx, paragraph
 
 from stage_lab.checker.checker import Checker
+from stage_lab.checker.issues import Issue
 from stage_lab.checker.reports import check as check_module
 from stage_lab.checker.reports import file_checks, terminal_report
 from stage_lab.checker.reports.checked_file import CheckedFile, Tally
 from stage_lab.checker.reports.csv_report import csv_report
 from stage_lab.checker.reports.html_report import html_report
 from stage_lab.checker.reports.wording import WORDING
+from stage_lab.documents.editing.blocks import blocks
 from stage_lab.documents.readers import SUFFIXES, read_document
 from stage_lab.predictors.base import Predictor
 from stage_lab.types import Annotation
@@ -465,25 +467,47 @@ def test_a_text_report_is_no_document(check, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("copy", ["b.md", "b.txt", "b.docx"])
-def test_fix_writes_a_copy_and_reports_what_is_left(check, tmp_path, copy):
-    left = "Wir suchen einen Mann, der kocht."
-    result = check({"a.md": f"# Umzug\n\n- {SPLIT}\n- {left}\n"}, "a.md", "--fix", "-o", copy)
-    assert (result.returncode, shown(result)) == (1, ["Split"]) and "in it: 1." in result.stderr
+def test_fix_applies_only_sure_fixes_and_reports_what_is_left(
+    check, tmp_path, tmp_path_factory, copy
+):
+    source = f"# Umzug\n\n- {PLAIN}\n- {SPLIT}\n"
+    with with_scarf_rule(tmp_path_factory.mktemp("checks")):
+        result = check({"a.md": source}, "a.md", "--fix", "-o", copy)
+    assert (result.returncode, shown(result)) == (1, ["Split"])
+    assert "in it: 1." in result.stderr and "read and accept: 1." in result.stderr
     data = (tmp_path / copy).read_bytes()
-    assert re.search(r"Sie ziehen um\? *\nDann müssen Sie sich", read_document(data, copy).prose)
+    assert f"Anna kauft einen Hut.\n{SPLIT}" in read_document(data, copy).prose
     if copy == "b.md":
-        assert data.decode() == f"# Umzug\n\n- Sie ziehen um?  \n  Dann {SPLIT[19:]}\n- {left}\n"
+        assert data.decode() == source.replace("Schal", "Hut")
     if copy == "b.docx":
         archive = zipfile.ZipFile(io.BytesIO(data))
-        assert archive.read("word/comments.xml").count(b"<w:comment ") == 1
+        comments = archive.read("word/comments.xml")
+        assert comments.count(b"<w:comment ") == 1 and b"Suggestion:" in comments
         assert b"<w:ins " in archive.read("word/document.xml")
 
 
-def test_fix_applies_fixes_that_overlap_in_turn(check, tmp_path, tmp_path_factory):
+@pytest.fixture
+def all_sure(monkeypatch):
+    """So that these tests do not depend on which fixes are sure."""
+    of = Issue.of
+    monkeypatch.setattr(Issue, "of", lambda *found: replace(of(*found), sure=True))
+
+
+def test_fix_applies_fixes_that_overlap_in_turn(check, tmp_path, tmp_path_factory, all_sure):
     with with_scarf_rule(tmp_path_factory.mktemp("checks")):
         files = {"a.txt": "Anna lacht laut, weil der Schal passt."}
         assert check(files, "a.txt", "--fix", "-o", "b.txt").returncode == 0
     assert (tmp_path / "b.txt").read_text() == "Anna lacht laut.\nDenn der Hut passt."
+
+
+@pytest.mark.parametrize("case", ["table-cell", "footnote", "wrong-paragraph"])
+def test_fix_leaves_each_sentence_in_its_block(check, tmp_path, case, all_sure):
+    data = (Path(__file__).parents[2] / f"documents/fixes/word-{case}.docx").read_bytes()
+    check({"a.docx": data}, "a.docx", "--fix", "-o", "b.docx")
+    copy = (tmp_path / "b.docx").read_bytes()
+    before, after = ([b.lines for _, b in blocks(read_document(d, "a.docx"))] for d in (data, copy))
+    before[before.index((SPLIT,))] = ("Sie ziehen um?", f"Dann {SPLIT[19:]}")
+    assert after == before
 
 
 def test_edits_in_a_commented_copy_are_kept_unless_forced(check, tmp_path):

@@ -14,11 +14,13 @@ from browsing import (
     in_both_browsers,
     paste,
     press,
+    saved,
     shows,
     tabs,
     underlines,
 )
 from playwright.sync_api import expect
+from release_draft import DRAFTS, FILE, TYPED
 from served import CLAUSES, LIST, PLAIN, REWRITE
 from writer_files import docx, paragraph
 
@@ -123,7 +125,8 @@ def test_a_text_changed_in_two_tabs_at_once_is_kept_twice(page):
     paste(page, PLAIN)
     underlines(page)
     # As a tab that the browser has frozen, this one hears nothing of the other.
-    page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
+    page.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+    page.reload()
     other = another_tab(page)
     paste(other, f" {LIST}")
     underlines(other, LIST)
@@ -136,7 +139,66 @@ def test_a_text_changed_in_two_tabs_at_once_is_kept_twice(page):
     holds(page, f"{PLAIN} {LIST}")
 
 
-def test_drafts_of_the_release_open_whole(page):
+def test_emptying_another_tab_takes_no_text_from_this_one(page):
+    paste(page, PLAIN)
+    underlines(page)
+    other = another_tab(page)
+    other.focus("#text")
+    other.keyboard.press("Control+a")
+    paste(other, LIST)
+    tabs(other, "Your text", "Your text (2)")
+    page.reload()
+    holds(page, PLAIN)
+    holds(other, LIST)
+    press(other, "Clear the draft")
+    page.reload()
+    holds(page, PLAIN)
+
+
+def test_a_new_text_leaves_the_first(page):
+    paste(page, PLAIN)
+    for _ in range(2):
+        press(page, "New text")
+    page.keyboard.type("Anna")
+    page.reload()
+    tabs(page, "Your text", "Your text (2)")
+    holds(page, "Anna")
+    press(page, "Your text")
+    holds(page, PLAIN)
+
+
+def test_a_draft_of_000d900_opens_whole_and_goes_back_into_its_file(page):
+    for store, values in json.loads((DRAFTS / "000d900.json").read_text()).items():
+        page.evaluate(f"values => void Object.assign({store}, values)", values)
+    page.reload()
+    holds(page, "Markt\nDas Amt ist da.\nBrot und Salz\nund Mehl\nMilch\n")
+    drop(page, "a.md", FILE)  # The browser would have kept it too.
+    shows(page, "#told", "already open")
+    assert saved(page)[1] == FILE.replace(b"Brot", b"Brot und Salz  \n  und Mehl")
+    press(page, "Undo")
+    assert saved(page)[1] == FILE.replace(b"Brot", b"Brot und Salz")
+    press(page, "Your text")
+    holds(page, TYPED)
+    shows(page, "#choices", "Your choices (1)")
+
+
+def test_a_double_tap_on_the_popup_hits_nothing_beneath(page):
+    page.set_viewport_size(PHONE)
+    paste(page, CLAUSES)
+    underlines(page, CLAUSES)
+    press(page, "Next finding")
+    box = page.locator(".popup .primary").bounding_box()
+    page.evaluate(
+        """({ x, y, width, height }) => Object.assign(document.querySelector("#rules label").style,
+        { position: "fixed", zIndex: 9, left: `${x}px`, top: `${y}px`, height: `${height}px` })""",
+        box,
+    )
+    page.mouse.dblclick(box["x"] + 20, box["y"] + 20)
+    holds(page, REWRITE)
+    expect(page.locator("#rules input:enabled:not(:checked)")).to_have_count(0)
+
+
+def test_drafts_of_9753bb1_open_whole(page):
     another_tabs = {"sheets": [FIRST_FORMAT["sheets"][0] | {"text": PLAIN}], "current": 0}
     for store, draft in [("sessionStorage", FIRST_FORMAT), ("localStorage", another_tabs)]:
         page.evaluate(f"text => {store}.setItem('stage-lab-draft-1', text)", json.dumps(draft))

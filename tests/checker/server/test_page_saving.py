@@ -2,11 +2,13 @@
 
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from browsing import (
     LETTER,
     drop,
+    holds,
     in_both_browsers,
     paste,
     press,
@@ -24,6 +26,7 @@ from stage_lab.documents.readers import read_document, read_file
 
 pytestmark = pytest.mark.slow
 
+CASES = Path(__file__).parents[2] / "documents" / "fixes"
 RICH = docx(
     paragraph(
         "Wir kaufen das ",
@@ -97,6 +100,93 @@ def test_markup_changes_only_where_it_was_edited(page, name, source, breaks):
     assert saved(page) == (name.replace(".", "-checked."), fixed.encode())
 
 
+def retype(page, old, new):
+    """Select the words, and type others."""
+    page.evaluate(
+        """async (old) => {
+            const { view } = await import("./static/sheets.js");
+            const anchor = view.state.doc.toString().indexOf(old);
+            view.dispatch({ selection: { anchor, head: anchor + old.length } });
+            view.focus();
+        }""",
+        old,
+    )
+    page.keyboard.press("Backspace")
+    page.keyboard.type(new)
+
+
+def kinds(page):
+    return page.locator(".cm-line").evaluate_all("all => all.map((line) => line.dataset.kind)")
+
+
+def test_each_suggestion_stays_in_its_cell_item_or_paragraph(page):
+    source = (CASES / "page-suggestions.md").read_text()
+    drop(page, "a.md", source.encode())
+    expect(page.locator("#findings .card.split")).to_have_count(4)
+    while page.locator("#findings .split .primary").count():
+        page.locator("#findings .split .primary").first.press("Enter")
+        expect(page.locator("#pending")).to_be_hidden()
+    copy = saved(page)[1].decode()
+    assert "| Absage | Sie sagen ab?<br>Dann rufen Sie uns bitte vorher an. |\n" in copy
+    assert "- einen Antrag\n\nSie ziehen um?  \nDann gehen Sie zum Amt.\n\n# Kosten" in copy
+    assert "Formular.\n2. Sie ziehen aus?  \n   Dann bringen Sie" in copy
+    assert "1 Euro |\n\nSie heiraten?  \nDann bekommen Sie" in copy
+
+
+def test_retyped_headings_sentences_and_cells_keep_their_blocks(page):
+    source = (CASES / "page-hand-edits.md").read_text()
+    drop(page, "a.md", source.encode())
+    shows(page, "#text", "Beratung")
+    for old, new, line_end in [
+        ("Antragstellung", "Der Antrag", ""),
+        ("Der Antrag ist schriftlich zu stellen.", "Antragstellung\nSchreiben Sie.", "  \n"),
+        ("Gebührenübersicht", "Es werden Gebühren", ""),
+        ("Es werden keine Gebühren erhoben.", "Das ist frei.", ""),
+        ("Es werden keine Kosten berechnet.", "Erstberatung\nKeine Kosten.", "<br>"),
+    ]:
+        retype(page, old, new)
+        source = source.replace(old, new.replace("\n", line_end))
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Delete")
+    page.reload()
+    press(page, "Undo")
+    assert saved(page)[1].decode() == source
+
+
+def test_a_sentence_is_saved_with_all_of_its_edits_or_none(page):
+    source = (CASES / "page-half-an-edit.html").read_bytes()
+    drop(page, "a.html", source)
+    shows(page, "#text", "Lesen")
+    retype(page, "Lesen", "Sie ziehen um?\nDann lesen")
+    retype(page, ", wenn Sie umziehen", "")
+    retype(page, "alles", "gut")
+    press(page, "Save")
+    copy = saved(page, "Save the file without these", "dialog")[1]
+    assert copy == source.replace(b"alles", b"gut")
+
+
+def test_the_editor_shows_what_a_line_is_and_keeps_blocks_apart(page):
+    things = '<w:r><w:drawing><w:inline/></w:drawing><w:br w:type="page"/></w:r>'
+    body = paragraph("Kopf", style="berschrift1"), paragraph("Eins", style="Punkte")
+    body += table([paragraph("Links"), paragraph("Rechts")]), paragraph(things, "Ende")
+    footer = '<w:sectPr><w:footerReference w:type="default" r:id="footer"/></w:sectPr>'
+    drop(page, "a.docx", docx(*body, footer, footer=paragraph("Unten")))
+    holds(page, "Kopf\nEins\nLinks\nRechts\n\nEnde\nUnten")
+    for label in ("Picture", "Page break"):
+        expect(page.locator(f'.thing[title="{label}"]')).to_be_visible()
+    retype(page, "Rechts", "")
+    page.keyboard.press("Backspace")
+    shows(page, "#told", "stay apart")
+    retype(page, "Kopf", "")
+    retype(page, "Unten", "Unten\nGruß")
+    page.keyboard.press("Control+a")
+    paste(page, "Alles neu")
+    holds(page, "\nEins\nLinks\n\n\nEnde\nUnten\nGruß")
+    assert kinds(page) == ["Heading", "List item", "Cell", "Cell", "¶", "↳", "Footer", "↳ Footer"]
+    prose = read_document(saved(page)[1], "a.docx").prose
+    assert prose == "Eins\nLinks\n\n\nEnde\nUnten\nGruß\n"
+
+
 def test_an_edit_that_cannot_be_placed_is_named_first(page):
     drop(page, "a.txt", "Grüße an Tom.".encode("cp1252"))
     shows(page, "#text", "Grüße")
@@ -104,6 +194,9 @@ def test_an_edit_that_cannot_be_placed_is_named_first(page):
     press(page, "Save")
     shows(page, "dialog li", "😀 Grüße")
     assert violations(page) == []
+    press(page, "Show in the text", "dialog")
+    assert page.evaluate("String(getSelection())") == "😀 "
+    press(page, "Save")
     assert saved(page, "As a text file", "dialog")[1].decode() == "😀 Grüße an Tom."
 
 

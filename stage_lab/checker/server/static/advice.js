@@ -19,7 +19,7 @@ function labelled(label, text) {
 }
 
 /** Where there is no fix, the rule's worked example. */
-export function messageAndHelp({ rule, message, fix, replacement }) {
+export function messageAndHelp({ rule, message, fix, sure, replacement }) {
   const reason = element("p", { className: "reason" }, message);
   if (fix === null) {
     const [before, after] = rules.get(rule).pattern;
@@ -27,7 +27,7 @@ export function messageAndHelp({ rule, message, fix, replacement }) {
     return [reason, element("div", { className: "example" }, ...example)];
   }
   const byHand = replacement === null && element("p", { className: "quiet" }, words.by_hand);
-  return [reason, element("div", { className: "rewrite" }, ...labelled(words.suggestion, fix)), byHand];
+  return [reason, element("div", { className: "rewrite" }, ...labelled(sure ? words.sure_fix : words.suggestion, fix)), byHand];
 }
 
 /** `further` counts the other places of a repeated word. `afterChoosing` finds the focus a new home. */

@@ -4,7 +4,7 @@ import { choices, setChoices, withChoices } from "./choices.js";
 import { config, words } from "./dom.js";
 import { findings, unchecked } from "./findings.js";
 import { withIssues } from "./issues.js";
-import { layout, restoreLayout, withLayout } from "./layout.js";
+import { edits, layout, restoreEdits, withLayout } from "./layout.js";
 import { withPopup } from "./popup.js";
 import {
   EditorState,
@@ -58,17 +58,17 @@ const shared = [
 ];
 
 // CodeMirror stores the changes of each undo step, but not its effects.
-const UNDOABLE = { choices: setChoices, layout: restoreLayout };
+const UNDOABLE = { choices: setChoices, edits: restoreEdits };
 const BRANCHES = ["done", "undone"];
 
 /** It writes its style sheet at once, before it gets a text. */
 export const newEditor = (parent) => new EditorView({ parent, extensions: nonce });
 
-export function editorState({ text = "", layout, choices, cursor = 0, steps }, onUpdate) {
+export function editorState({ text = "", layout, edits, file, choices, cursor = 0, steps }, onUpdate) {
   const numbers = layout?.places.length ? [] : lineNumbers(); // Lines help nobody in a Word file.
   const extensions = [
     withChoices(choices),
-    withLayout(layout),
+    withLayout(layout, edits, file?.canWriteBack),
     shared,
     numbers,
     EditorView.updateListener.of(onUpdate),
@@ -77,7 +77,7 @@ export function editorState({ text = "", layout, choices, cursor = 0, steps }, o
   const state = EditorState.fromJSON(json, { extensions }, steps && { steps: historyField });
   for (const branch of BRANCHES) {
     state.field(historyField)[branch].forEach((step, index) => {
-      step.effects = steps[branch][index].effects.map(([name, value]) => UNDOABLE[name].of(value));
+      step.effects = steps[branch][index].effects.flatMap(([name, value]) => UNDOABLE[name]?.of(value) ?? []);
     });
   }
   return state;
@@ -85,10 +85,12 @@ export function editorState({ text = "", layout, choices, cursor = 0, steps }, o
 
 export function storedState(state) {
   const named = (effect) => [Object.keys(UNDOABLE).find((name) => effect.is(UNDOABLE[name])), effect.value];
-  const stored = (step) => ({ ...step.toJSON(), selectionsAfter: [], effects: step.effects.map(named) });
+  // A step has one effect for each key that was typed, and only the last counts.
+  const stored = (step) => ({ ...step.toJSON(), selectionsAfter: [], effects: [...new Map(step.effects.map(named))] });
   return {
     text: state.doc.toString(),
     layout: state.field(layout),
+    edits: state.field(edits).toJSON(),
     choices: state.field(choices),
     cursor: state.selection.main.head,
     steps: Object.fromEntries(BRANCHES.map((branch) => [branch, state.field(historyField)[branch].map(stored)])),

@@ -64,7 +64,7 @@ function sheetFor(read) {
   if (same) return [same, words.already_open];
   // Drafts of format 1 hold a file's text without the file.
   const bare = namesakes.find(({ file }) => !file);
-  if (bare && (bare.state.doc.toString() === read.text || confirm(fill(words.confirm_original, read)))) {
+  if (bare && (bare.state.doc.toString().trimEnd() === read.text.trimEnd() || confirm(fill(words.confirm_original, read)))) {
     const isPartial = ({ notices }) => notices.some(({ reason }) => reason === "page_furniture");
     const wholePage = isPartial(read) && !isPartial(bare);
     return [addSheet({ ...bare, ...storedState(bare.state), file: { ...read.file, wholePage } }), words.already_open];

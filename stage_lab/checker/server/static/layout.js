@@ -1,82 +1,142 @@
-// What a file's text loses in a plain editor: its headings, blocks and pages. They follow each edit.
+// A file's blocks, and the writer's edits to its text. The layout stays that of the file as it was
+// opened, and is drawn through the edits. So the editor shows each line where Save will put it.
 
-import { fill, words } from "./dom.js";
-import { Decoration, EditorView, StateEffect, StateField, invertedEffects } from "./vendor/codemirror.js";
+import { element, fill, words } from "./dom.js";
+import { tell } from "./status.js";
+import {
+  ChangeDesc,
+  Decoration,
+  EditorState,
+  EditorView,
+  invertedEffects,
+  MapMode,
+  StateEffect,
+  StateField,
+  WidgetType,
+} from "./vendor/codemirror.js";
 
-const NONE = { lines: [], places: [] };
+const BLOCK = 2; // As Opening.BLOCK in document.py. No sentence runs into one.
 
-function mapped({ lines, places }, changes) {
-  const move = (side) => (mark) => ({ ...mark, at: changes.mapPos(mark.at, side) });
-  return { lines: lines.map(move(1)), places: places.map(move(-1)) };
-}
+/**
+ * `lines` says what each line starts, `places` where a person finds it, and `things` what is no text.
+ * `verbatim` has the stretches that no suggestion may change.
+ */
+export const layout = StateField.define({ create: () => null, update: (same) => same });
 
-/** Brings back the marks of the lines `from` one place `to` another. */
-export const restoreLayout = StateEffect.define({
-  map: (old, changes) => ({
-    ...mapped(old, changes),
-    from: changes.mapPos(old.from, -1),
-    to: changes.mapPos(old.to, 1),
-  }),
-});
+/** Undoing a deletion must not count as typing the same words again. */
+export const restoreEdits = StateEffect.define();
 
-const isWithin = ({ at }, { from, to }) => from <= at && at <= to;
-
-function restored(marks, { value: old }) {
-  const merged = (kind) =>
-    [...marks[kind].filter((mark) => !isWithin(mark, old)), ...old[kind]].sort((a, b) => a.at - b.at);
-  return { lines: merged("lines"), places: merged("places") };
-}
-
-/** `lines` says what each line of the file starts, and `places` where a person finds the text. */
-export const layout = StateField.define({
-  create: () => NONE,
-  update(before, { changes, effects, startState, newDoc }) {
-    if (changes.empty) return before;
-    const kept = before.lines.filter(({ at }) => !isDeleted(startState.doc.lineAt(at), changes));
-    const undone = effects.filter((effect) => effect.is(restoreLayout));
-    const { lines, places } = undone.reduce(restored, mapped({ ...before, lines: kept }, changes));
-    const atStarts = lines.map((line) => ({ ...line, at: newDoc.lineAt(line.at).from }));
-    // Of two lines that were joined, the first counts.
-    return { lines: atStarts.filter((line, index) => line.at !== atStarts[index - 1]?.at), places };
+/** All edits since the file was opened, as one. */
+export const edits = StateField.define({
+  create: (state) => state.changes().desc,
+  update(before, { changes, effects }) {
+    const undone = effects.findLast((effect) => effect.is(restoreEdits));
+    if (undone) return ChangeDesc.fromJSON(undone.value);
+    return changes.empty ? before : before.composeDesc(changes.desc);
   },
 });
 
-/** Along with one of its line breaks. A line whose words are replaced stays what it was. */
-function isDeleted(line, changes) {
-  let deleted = false;
-  changes.iterChangedRanges((from, to) => (deleted ||= from <= line.from && to >= line.to && to - from > line.length));
-  return deleted;
+const undoable = invertedEffects.of(({ docChanged, startState }) =>
+  docChanged ? [restoreEdits.of(startState.field(edits).toJSON())] : [],
+);
+
+/** The file's lines that still start one in the editor, by its number. */
+function linesOf(state) {
+  const found = new Map();
+  for (const line of state.field(layout).lines) {
+    const at = state.field(edits).mapPos(line.at, -1);
+    const { from, number } = state.doc.lineAt(at);
+    if (at === from) found.set(number, line);
+  }
+  return found;
 }
 
-const undoableDeleting = invertedEffects.of(({ changes, startState }) => {
-  const [{ doc }, { lines, places }, effects] = [startState, startState.field(layout), []];
-  changes.iterChangedRanges((from, to) => {
-    if (!lines.length || to <= doc.lineAt(from).to) return;
-    const joined = { from: doc.lineAt(from).from, to: doc.lineAt(to).to };
-    const within = (marks) => marks.filter((mark) => isWithin(mark, joined));
-    effects.push(restoreLayout.of({ ...joined, lines: within(lines), places: within(places) }));
+/** Only plain paragraphs can be joined. Deleting across other blocks empties them. */
+const keepBlocks = EditorState.changeFilter.of(({ changes, startState }) => {
+  const { lines, things } = startState.field(layout);
+  const touchesThing = (at) => things.some((thing) => thing.at === at || thing.at === at - 1);
+  const kept = [];
+  let wouldMerge = false;
+  changes.iterChangedRanges((from, to, newFrom, newTo) => {
+    if (to <= startState.doc.lineAt(from).to) return;
+    for (const line of lines) {
+      const at = startState.field(edits).mapPos(line.at, -1, MapMode.TrackBefore);
+      if (!(from < at && at <= to && (line.opening >= BLOCK || touchesThing(line.at)))) continue;
+      kept.push(at - 1, at);
+      wouldMerge ||= at < to && newFrom < newTo;
+    }
   });
-  return effects;
+  if (kept.length) queueMicrotask(() => tell(words.blocks_stay));
+  return !wouldMerge && kept;
 });
 
-const looks = EditorView.decorations.compute([layout], (state) => {
-  const marks = state.field(layout).lines.map(({ at, opening, heading, bold }) => {
-    const names = [opening && "paragraph", heading && "heading", bold && "bold"];
-    return Decoration.line({ class: names.filter(Boolean).join(" ") }).range(at);
-  });
-  return Decoration.set(marks);
+/** Something in the text that is not part of it. The style sheet shows its `label`. */
+export class Sign extends WidgetType {
+  constructor(className, label) {
+    super();
+    Object.assign(this, { className, label });
+  }
+  eq({ className, label }) {
+    return className === this.className && label === this.label;
+  }
+  toDOM() {
+    return element("span", { className: this.className, title: this.label });
+  }
+  ignoreEvent() {
+    return false;
+  }
+}
+
+const looks = EditorView.decorations.compute([edits], (state) => {
+  const { lines, things } = state.field(layout);
+  const [own, marks] = [linesOf(state), []];
+  let above;
+  for (let number = 1; lines.length && number <= state.doc.lines; number++) {
+    above = own.get(number) ?? { ...above, opening: 0 };
+    const { opening, heading, bold, item, part } = above;
+    const kinds = [part, heading && "heading", item && "item"].filter(Boolean).map((kind) => words[`kind_${kind}`]);
+    const names = [opening && "paragraph", heading && "heading", bold && "bold", item && "item", part && "part"];
+    const label = [!opening && "↳", kinds.join(", ") || (opening && "¶")].filter(Boolean).join(" ");
+    const attributes = { class: names.filter(Boolean).join(" "), "data-kind": label };
+    marks.push(Decoration.line({ attributes }).range(state.doc.line(number).from));
+  }
+  for (const { at, shown, ends_line } of things) {
+    const widget = new Sign(ends_line ? "thing below" : "thing", words[`kind_${shown}`] ?? shown);
+    marks.push(Decoration.widget({ widget, side: 1 }).range(state.field(edits).mapPos(at, 1)));
+  }
+  return Decoration.set(marks, true);
 });
 
-export const withLayout = (initial = NONE) => [layout.init(() => initial), looks, undoableDeleting];
+const placeAt = (places, offset) => places.findLast(({ at }) => at <= offset) ?? {};
+
+/** `made` are the edits of a draft. Blocks are kept only where the edits go back into a file. */
+export function withLayout({ lines = [], places = [], things = [], verbatim = [] } = {}, made, keepsBlocks) {
+  const withParts = lines.map((line) => ({ ...line, part: placeAt(places, line.at).part }));
+  return [
+    layout.init(() => ({ lines: withParts, places, things, verbatim })),
+    made ? edits.init(() => ChangeDesc.fromJSON(made)) : edits,
+    keepsBlocks ? keepBlocks : [],
+    looks,
+    undoable,
+  ];
+}
 
 /** The text as the server takes it, with the marks by line number. */
-export function textAndLines(state) {
-  const lines = state.field(layout).lines.map(({ at, ...line }) => [state.doc.lineAt(at).number, line]);
-  return { text: state.doc.toString().toWellFormed(), lines: Object.fromEntries(lines) };
+export const textAndLines = (state) => ({
+  text: state.doc.toString().toWellFormed(),
+  lines: Object.fromEntries(linesOf(state)),
+  verbatim: state.field(layout).verbatim.map((edges) => edges.map((at) => state.field(edits).mapPos(at))),
+});
+
+/** Each with the stretch of the file's text that it replaces. */
+export function editsOf(state) {
+  const list = [];
+  state.field(edits).iterChangedRanges((from, to, ...now) => list.push([from, to, state.sliceDoc(...now).toWellFormed()]));
+  return list;
 }
 
 export function placeOf(state, offset) {
-  const { page, heading, part } = state.field(layout).places.findLast(({ at }) => at <= offset) ?? {};
+  const { page, heading, part } = placeAt(state.field(layout).places, state.field(edits).invertedDesc.mapPos(offset));
   const known = [
     page && fill(words.page, { page }),
     heading && fill(words.under, { heading }),

@@ -8,7 +8,7 @@ import { checkAgain, findings, unchecked } from "./findings.js";
 import { filter, setFilter } from "./issues.js";
 import { showLists } from "./lists.js";
 import { closePopup, goToNext, popup } from "./popup.js";
-import { copy, readWholePage, saveCurrent } from "./saving.js";
+import { copy, readWholePage, saveCurrent, select } from "./saving.js";
 import * as desk from "./sheets.js";
 import { showSignOff } from "./sign-off.js";
 import { showProblem, showStatus, tell } from "./status.js";
@@ -65,17 +65,12 @@ events.addEventListener("update", ({ detail: { state, startState, docChanged } }
 });
 events.addEventListener("busy", showSheet);
 
-function selectAll() {
-  view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } });
-  view.focus();
-}
-
 watchForFiles();
 byId("next").onclick = () => goToNext(view, 1);
 byId("undo").onclick = () => undo(view);
 byId("redo").onclick = () => redo(view);
 byId("search").onclick = () => openSearchPanel(view);
-byId("copy").onclick = () => copy(view.state.doc.toString(), selectAll);
+byId("copy").onclick = () => copy(view.state.doc.toString(), () => select(0, Infinity));
 byId("copy-toml").onclick = () => copy(asToml(view.state), () => getSelection().selectAllChildren(byId("toml")));
 byId("save").onclick = saveCurrent;
 byId("filter").onchange = ({ target }) => view.dispatch({ effects: setFilter.of(target.value) });
@@ -84,6 +79,10 @@ byId("limit").onchange = () => {
   for (const sheet of desk.sheets) if (sheet !== desk.current) sheet.state = sheet.state.update({ effects }).state;
   view.dispatch({ effects });
   desk.rememberView();
+};
+byId("new").onclick = () => {
+  desk.newText();
+  view.focus();
 };
 byId("close").onclick = () => {
   if (desk.current.edited && !confirm(fill(words.confirm_close, { name: desk.label(desk.current) }))) return;
@@ -108,24 +107,27 @@ document.addEventListener("keydown", (event) => {
   else goToNext(view, event.shiftKey ? -1 : 1);
 });
 
-// The second half of a double click must not press the button that has just moved under the pointer.
+// The second half of a double click must not hit what the first has brought under the pointer.
 let lastClick = {};
 function dropSecondClick(event) {
-  const { detail, timeStamp, x, y, target } = event;
+  const { detail, timeStamp, x, y, target, type } = event;
   // Some phones count each tap as a first one.
   const isQuick =
     timeStamp - lastClick.timeStamp < DOUBLE_CLICK.ms &&
     Math.hypot(x - lastClick.x, y - lastClick.y) < DOUBLE_CLICK.pixels;
-  const isSecond = detail > 1 || (detail === 1 && isQuick);
-  if (isSecond && target !== lastClick.target && target.closest(":is(.cards, .popup) button")) event.stopPropagation();
-  else lastClick = event.detail ? { timeStamp, x, y, target } : {};
+  const isSecond = (detail > 1 || (detail === 1 && isQuick)) && target !== lastClick.target;
+  const isAdvice = Boolean(target.closest(":is(.cards, .popup) button"));
+  if (isSecond && (isAdvice || lastClick.isAdvice)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (type === "click") lastClick = detail ? { timeStamp, x, y, target, isAdvice } : {};
 }
-document.addEventListener("click", dropSecondClick, true);
+for (const type of ["mousedown", "click"]) document.addEventListener(type, dropSecondClick, true);
 
 // A phone may close a hidden tab without any other event.
 for (const type of ["pagehide", "visibilitychange", "blur"]) addEventListener(type, () => desk.save());
 for (const type of ["storage", "pageshow", "visibilitychange"]) {
-  addEventListener(type, () => document.hidden || desk.followOtherTabs());
+  addEventListener(type, desk.followOtherTabs);
 }
 // The browser asks before it drops a text that it could not keep.
 addEventListener("beforeunload", (event) => desk.save() || event.preventDefault());

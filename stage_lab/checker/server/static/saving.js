@@ -4,21 +4,27 @@ import { onTrouble } from "./checking.js";
 import { choices } from "./choices.js";
 import { button, byId, element, fill, language, words, write } from "./dom.js";
 import { withFiles } from "./files.js";
-import { textAndLines } from "./layout.js";
+import { editsOf, textAndLines } from "./layout.js";
 import { original } from "./originals.js";
 import { Refusal, post } from "./server.js";
-import { addSheet, current, settings, sheets } from "./sheets.js";
+import { addSheet, current, settings, sheets, view } from "./sheets.js";
 import { tell } from "./status.js";
 
 const LINK_LASTS_MS = 60_000;
 
+export function select(...range) {
+  const [anchor, head] = range.map((at) => Math.min(at, view.state.doc.length));
+  view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
+  view.focus();
+}
+
 /** Browsers give the clipboard only to pages on this machine or under https. */
-export async function copy(text, select) {
+export async function copy(text, selectText) {
   try {
     await navigator.clipboard.writeText(text);
     tell(words.copied);
   } catch {
-    select();
+    selectText();
     tell(words.copy_by_hand);
   }
 }
@@ -53,7 +59,7 @@ export function readWholePage() {
 async function withOriginal({ name, file, state }) {
   const data = file?.canWriteBack && (await original(file.digest));
   if (!data) return null;
-  const edited = { ...textAndLines(state), ...state.field(choices) };
+  const edited = { ...textAndLines(state), edits: editsOf(state), ...state.field(choices) };
   return { language, ...settings(), name, data: await encoded(data), whole_page: file.wholePage, ...edited };
 }
 
@@ -77,7 +83,8 @@ function ask(question, edits, answers) {
       act();
     });
   write(byId("question-text"), question);
-  dialog.querySelector("ul").replaceChildren(...edits.map((edit) => element("li", {}, edit)));
+  const item = (edit) => element("li", {}, `${edit.words} `, answer([words.show, () => select(...edit.range)]));
+  dialog.querySelector("ul").replaceChildren(...edits.map(item));
   dialog
     .querySelector(".buttons")
     .replaceChildren(...Object.entries({ ...answers, [words.cancel]: () => {} }).map(answer));

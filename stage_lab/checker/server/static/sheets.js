@@ -1,4 +1,4 @@
-// The typed text and each opened file are sheets of their own, with one editor for all.
+// Each typed text and each opened file is a sheet of its own, with one editor for all.
 
 import { choices } from "./choices.js";
 import { byId, config, words } from "./dom.js";
@@ -26,7 +26,7 @@ function newId() {
 
 /** Typed text has no `name`. `revision` is that of the record which the sheet was read from or written to. */
 function newSheet({ id = newId(), name = "", notices = [], edited = false, file = null, revision, ...content }) {
-  return { id, name, notices, edited, file, revision, state: editorState(content, onUpdate) };
+  return { id, name, notices, edited, file, revision, state: editorState({ ...content, file }, onUpdate) };
 }
 
 function onUpdate(update) {
@@ -81,10 +81,13 @@ function arrange(list, wanted = current?.id) {
   show(sheets.find(({ id }) => id === wanted) ?? sheets[0]);
 }
 
-/** Whether all is saved. */
+/** Whether all is saved. What this tab shows is kept, even if another has changed or closed it. */
 export function save() {
   clearTimeout(saveTimer);
   saveTimer = undefined;
+  const isShown = current.revision && (current.name || current.state.doc.length);
+  const text = isShown && draft.loadRecord(current.id)?.text;
+  if (isShown && !text?.includes(current.state.doc.toString())) current.isUnsaved = true;
   let hasForked = false;
   for (const sheet of sheets.filter(({ isUnsaved }) => isUnsaved)) {
     const stored = draft.loadRecord(sheet.id);
@@ -94,7 +97,7 @@ export function save() {
     if (draft.saveRecord(record)) Object.assign(sheet, { revision: record.revision, isUnsaved: false });
   }
   if (hasForked) {
-    followOtherTabs();
+    readRecords();
     rememberView();
     tell(words.both_kept);
   }
@@ -103,14 +106,25 @@ export function save() {
   return isSaved;
 }
 
-/** Take over what they wrote. A sheet that is open here stays, even if another tab has closed it. */
-export function followOtherTabs(wanted) {
+export function followOtherTabs() {
+  if (draft.loadRecord(current.id)) save();
+  readRecords();
+}
+
+/** A sheet that is open here stays, even if another tab has closed it. */
+function readRecords(wanted) {
   const open = new Map(sheets.map((sheet) => [sheet.id, sheet]));
   for (const record of draft.loadRecords()) {
     const mine = open.get(record.id);
     if (!mine?.isUnsaved && mine?.revision !== record.revision) open.set(record.id, newSheet(record));
   }
   arrange([...open.values()], wanted);
+}
+
+/** It starts with the terms and rules of the text in front. */
+export function newText() {
+  const blank = sheets.find(({ name, state }) => !name && !state.doc.length);
+  switchTo(blank ?? addSheet({ choices: { ...current.state.field(choices), accepted: [] } }));
 }
 
 export function closeSheet(sheet) {
@@ -133,7 +147,7 @@ export function start() {
   const { current: wanted, limit = config.maxStatements } = draft.loadView();
   byId("limit").value = limit;
   if (!byId("limit").value) byId("limit").value = config.maxStatements;
-  followOtherTabs(wanted);
+  readRecords(wanted);
   adoptFirstFormat();
 }
 
