@@ -132,8 +132,11 @@ def _read_lines(texts: Sequence[str], ignore_case: bool = True) -> list[Line]:
 
 def _add(reading: Reading, line: Line) -> None:
     for word in reading.tree.words:
-        line.words |= (forms := frozenset({letters(word.text), letters(word.lemma)}))
-        if word.pos in CONTENT and all(forms):
+        # "ziehen … um" is also "umziehen". Recasing hides some particles, as in "nehmen … Teil".
+        particles = ["", *(c.text for c in reading.tree.children(word) if c.i > word.i)]
+        forms = frozenset(letters(p + form) for p in particles for form in (word.text, word.lemma))
+        line.words |= forms
+        if word.pos in CONTENT and word.dep != "svp" and all(forms):
             line.content.add(forms)
     if not reading.sentence:
         log.warning(

@@ -87,6 +87,21 @@ def test_only_a_faithful_split_keeps_the_statements(model):
     assert found[1].statements_kept.low < 0.4 < found[1].statements_kept.high < 1
 
 
+@pytest.mark.parametrize(
+    ("source", "output", "kept"),
+    [
+        ("Sie wollen umziehen.", "Sie ziehen um.", 1),
+        ("Sie ziehen um.", "Sie wollen umziehen.", 1),
+        ("Er ist umgezogen.", "Er zieht um.", 1),
+        ("Wir bitten Sie, am Kurs teilzunehmen.", "Wir bitten Sie. Sie nehmen am Kurs teil.", 1),
+        ("Sie wollen umziehen.", "Sie ziehen aus.", 0),
+    ],
+)
+def test_a_separable_verb_is_kept_whole_or_apart(model, source, output, kept):
+    gap = stage_lab.statement_stats([source], [output], model=model, paired=True).difference
+    assert gap.words_kept.value == kept
+
+
 def test_case_and_tokenizing_change_nothing(model):
     ways = (str, str.lower, str.upper, str.title, lambda line: line.lower().replace(".", " ."))
     first, *others = paired(model, *([*map(change, SPLITS)] for change in ways))
