@@ -10,6 +10,9 @@ from stage_lab.support.cache import ResultCache
 from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 
+BATCH_SIZE = 2560
+"""Ten of spaCy's own, and more than the checker gives at once, which has its own progress bar."""
+
 _shared: ContextVar[dict[tuple[str, Sentence], Parse] | None] = ContextVar("parses", default=None)
 
 
@@ -42,7 +45,7 @@ def _parse(sentences: Sequence[Sentence], pipeline: str) -> list[Parse]:
 
     plain = [PlainText.of(sentence) for sentence in sentences]
     cache = ResultCache("dependency", pipeline_version(pipeline))
-    parsed = cache.map([text.text for text in plain], compute)
+    parsed = cache.map([text.text for text in plain], compute, BATCH_SIZE)
     return [
         Parse([Word(i, text.token_at(start), *fields) for i, (start, *fields) in enumerate(rows)])
         for text, rows in zip(plain, parsed, strict=True)

@@ -6,6 +6,7 @@ import logging
 import shutil
 import subprocess
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,8 +14,8 @@ from filelock import FileLock
 
 from stage_lab.corpus.download import download
 from stage_lab.errors import StageLabError, Unavailable
-from stage_lab.files import atomic, read_json
-from stage_lab.support.cache import cache_folder
+from stage_lab.files import atomic, read_json, write_json
+from stage_lab.support.cache import cache_folder, fingerprint
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -99,15 +100,27 @@ def _load(folder: Path) -> "Language":
     pipes = [pipe for _, pipe in pipeline.pipeline]
     needed = {key for pipe in pipes for tree in _edit_trees(pipe) for key in tree.values()}
     needed |= {get_string_id(str(label)) for pipe in pipes for label in getattr(pipe, "labels", ())}
-    for text in read_json(folder / _STRINGS):
-        if get_string_id(text) in needed:
-            pipeline.vocab.strings.add(text)
-    if "tok2vec" in pipeline.pipe_names:
-        # NumPy multiplies matrices faster than spaCy's own library.
-        ops = NumpyOps(use_blis=False)
-        for layer in pipeline.get_pipe("tok2vec").model.walk():
+    for text in _strings(folder, needed):
+        pipeline.vocab.strings.add(text)
+    # NumPy multiplies matrices faster than spaCy's own library.
+    ops = NumpyOps(use_blis=False)
+    for model in (pipe.model for pipe in pipes if hasattr(pipe, "model")):
+        for layer in model.walk():
             layer.ops = ops
     return pipeline
+
+
+def _strings(folder: Path, hashes: set[int]) -> list[str]:
+    """Those with these hashes. The search takes a quarter of the start-up, so it is made once."""
+    from spacy.strings import get_string_id
+
+    kept = cache_folder() / "strings" / f"{fingerprint(sorted(hashes))}.json"
+    with suppress(OSError, ValueError):
+        return read_json(kept)
+    found = [text for text in read_json(folder / _STRINGS) if get_string_id(text) in hashes]
+    with suppress(OSError):
+        write_json(kept, found)
+    return found
 
 
 def _edit_trees(pipe: object) -> list[dict[str, int]]:

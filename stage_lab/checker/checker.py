@@ -7,11 +7,20 @@ from pathlib import Path
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.settings import Settings
 from stage_lab.backends.dependency import sharing_parses
+from stage_lab.backends.spacy_pipelines import load_pipeline
+from stage_lab.checker.cores import spread
 from stage_lab.checker.findings import Finding, make_finding
 from stage_lab.checker.long_sentences import predict_in_pieces
 from stage_lab.documents.document import Document
 from stage_lab.documents.readers import read_file
-from stage_lab.documents.sentences.reading import BATCH_TOKENS, PIPELINE, Reading, read_in_batches
+from stage_lab.documents.sentences.reading import (
+    BATCH_TOKENS,
+    PIPELINE,
+    Batch,
+    Reading,
+    cut_into_batches,
+    read_batch,
+)
 from stage_lab.errors import StageLabError
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.saved.loading import BUNDLED_MODEL, load_model
@@ -67,10 +76,15 @@ class Checker:
         return self.analyze_documents(documents, max_statements)
 
     def analyze_documents(
-        self, texts: Sequence[Text], max_statements: int | None
+        self, texts: Sequence[Text], max_statements: int | None, cores: int = 1
     ) -> list[list[Finding]]:
+        """Further `cores` get copies of this process, so the model must run on one thread."""
+        with self._lock:
+            batches = list(self._batches(texts, max_statements, BATCH_TOKENS))
+            if batches:
+                load_pipeline(self._pipeline)  # Once, and not in each copy.
         found: list[list[Finding]] = [[] for _ in texts]
-        for step in self.stream(texts, max_statements):
+        for step in spread(lambda b: self._check(b, texts, max_statements), batches, cores):
             for number, finding in step:
                 found[number].append(finding)
         return found
@@ -78,23 +92,31 @@ class Checker:
     def stream(
         self, texts: Sequence[Text], max_statements: int | None, size: int = BATCH_TOKENS
     ) -> Iterator[list[tuple[int, Finding]]]:
-        """The one engine. Each step reads about `size` tokens, and any thread may take it.
-
-        It gives findings in order, each with the index of its text.
-        """
-        if max_statements is not None and max_statements < 1:
-            raise StageLabError(f"max_statements is {max_statements}; give 1 or more")
-        batches = read_in_batches((document for document, _ in texts), self._pipeline, size)
+        """The same in steps. Each reads about `size` tokens, and any thread may take it."""
+        batches = self._batches(texts, max_statements, size)
         while True:
-            # Entered anew for each step, in its thread, so that no text reaches the disk.
-            with self._lock, caching_disabled(), sharing_parses():
-                if (readings := next(batches, None)) is None:
+            with self._lock:
+                if (batch := next(batches, None)) is None:
                     return
-                annotations = self._annotate(readings)
-            yield [
-                (r.number, make_finding(Parsed(r, annotation, texts[r.number][1]), max_statements))
-                for r, annotation in zip(readings, annotations, strict=True)
-            ]
+            yield self._check(batch, texts, max_statements)
+
+    def _batches(self, texts: Sequence[Text], limit: int | None, size: int) -> Iterator[Batch]:
+        if limit is not None and limit < 1:
+            raise StageLabError(f"max_statements is {limit}; give 1 or more")
+        return cut_into_batches((document for document, _ in texts), self._pipeline, size)
+
+    def _check(
+        self, batch: Batch, texts: Sequence[Text], max_statements: int | None
+    ) -> list[tuple[int, Finding]]:
+        """The one engine. It gives findings in order, each with the index of its text."""
+        # Entered anew for each batch, in its thread, so that no text reaches the disk.
+        with self._lock, caching_disabled(), sharing_parses():
+            readings = read_batch(batch, self._pipeline)
+            annotations = self._annotate(readings)
+        return [
+            (r.number, make_finding(Parsed(r, annotation, texts[r.number][1]), max_statements))
+            for r, annotation in zip(readings, annotations, strict=True)
+        ]
 
     def _annotate(self, readings: list[Reading]) -> list[Annotation | None]:
         whole = [r.sentence for r in readings if r.sentence and not r.is_fragment]

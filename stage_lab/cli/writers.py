@@ -1,5 +1,6 @@
 """Commands for writers of Easy Language."""
 
+import atexit
 import dataclasses
 import gc
 import importlib
@@ -73,6 +74,7 @@ def check(
     _spare_the_processor(model)
     from stage_lab.advice.settings import Settings
     from stage_lab.checker.checker import Checker
+    from stage_lab.checker.cores import usable_cores
     from stage_lab.checker.reports.check import check_files
     from stage_lab.checker.reports.destination import format_of
     from stage_lab.checker.reports.file_checks import FileChecks
@@ -100,7 +102,8 @@ def check(
     output = output or format_of(target)
     # Programs read the other formats, and rely on their words.
     language = language or (system_language() if output in ("html", "docx") else "en")
-    checks = FileChecks(lambda: Checker.load(model, trust), language, overrides, whole_page)
+    cores = usable_cores() if model is None else 1  # Another model may have threads of its own.
+    checks = FileChecks(lambda: Checker.load(model, trust), language, overrides, whole_page, cores)
     if fix and files and target:
         from stage_lab.checker.reports.fixing import fix_file
 
@@ -113,6 +116,9 @@ def _spare_the_processor(model: str | None) -> None:
     # The parser's matrices are small, so further threads would only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Loading makes millions of objects, and few of them are garbage.
+    atexit.register(gc.freeze)  # Nor need they be searched for garbage on the way out.
+    if model is None:
+        os.environ["OMP_NUM_THREADS"] = "1"  # The bundled model's are as small.
     if model is None and "torch" not in sys.modules:
         # spaCy imports torch wherever it finds it, which takes seconds. Our model needs none.
         sys.modules["torch"] = None  # type: ignore[assignment]

@@ -82,3 +82,13 @@ def test_a_pipeline_without_its_strings_parses_as_the_whole_one():
     slim = uncached("de_core_news_sm")
     assert len(slim.vocab.strings) < len(whole.vocab.strings) / 10
     assert analyses(slim) == analyses(whole)
+
+
+def test_the_strings_are_searched_once_and_again_if_that_result_is_damaged(tmp_path, monkeypatch):
+    folder = str(spacy_pipelines.pipeline_folder("de_core_news_sm"))
+    monkeypatch.setenv("STAGE_LAB_CACHE", str(tmp_path))
+    searched = list(uncached(folder).vocab.strings)
+    assert list(uncached(folder).vocab.strings) == searched
+    [kept] = tmp_path.glob("strings/*")
+    kept.write_text("[")
+    assert list(uncached(folder).vocab.strings) == searched and len(kept.read_text()) > 1000

@@ -54,6 +54,7 @@ class FileChecks:
     language: Language
     overrides: Callable[[Settings], Settings] = lambda settings: settings
     whole_page: bool = False
+    cores: int = 1
     keep_data: bool = False
 
     def __post_init__(self) -> None:
@@ -117,7 +118,7 @@ class FileChecks:
 
     def _check(self, batch: list[_Opened]) -> list[Outcome]:
         texts = [(each.document, each.outcome.file.settings) for each in batch]
-        found = self._checker().analyze_documents(texts, None)
+        found = self._checker().analyze_documents(texts, None, self.cores)
         return list(map(self._outcome, batch, found))
 
     def _outcome(self, opened: _Opened, findings: list[Finding]) -> Outcome:

@@ -22,6 +22,9 @@ log = logging.getLogger(__name__)
 PIPELINE = "de_core_news_md"
 BATCH_TOKENS = 2500
 
+Batch = list[tuple[int, Document, Passage]]
+"""Each passage with its document and that one's number."""
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -55,18 +58,23 @@ class Reading:
         return self.passage.heading or (self.sentence is not None and not has_verb(self.tree))
 
 
-def read_in_batches(
-    documents: Iterable[Document], pipeline: str = PIPELINE, size: int = BATCH_TOKENS
-) -> Iterator[list[Reading]]:
-    """Every passage in order. Short documents share a batch, and a batch may be empty.
+def read_in_batches(documents: Iterable[Document]) -> Iterator[list[Reading]]:
+    """Every passage in order."""
+    return map(read_batch, cut_into_batches(documents))
 
-    Each step parses about `size` tokens.
-    """
+
+def cut_into_batches(
+    documents: Iterable[Document], pipeline: str = PIPELINE, size: int = BATCH_TOKENS
+) -> Iterator[Batch]:
+    """Of about `size` tokens of work. Short documents share a batch, and a batch may be empty."""
     for batch in batches(_passages(documents, pipeline, size), lambda p: p[3], size):
-        found = [(number, document, passage) for number, document, passage, _ in batch if passage]
-        phrases = [passage.phrase for *_, passage in found]
-        parsed = zip(found, map(_sentence, phrases), _parse(phrases, pipeline), strict=True)
-        yield [Reading(*place, sentence, tree) for place, sentence, tree in parsed]
+        yield [(number, document, passage) for number, document, passage, _ in batch if passage]
+
+
+def read_batch(batch: Batch, pipeline: str = PIPELINE) -> list[Reading]:
+    phrases = [passage.phrase for *_, passage in batch]
+    parsed = zip(batch, map(_sentence, phrases), _parse(phrases, pipeline), strict=True)
+    return [Reading(*place, sentence, tree) for place, sentence, tree in parsed]
 
 
 def whole_sentences(documents: Iterable[Document]) -> Iterator[tuple[int, Sentence]]:
