@@ -3,7 +3,7 @@
 import functools
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pooch
@@ -33,10 +33,19 @@ class Dataset:
     """Labelled splits without their count-0 rows, and the SHA-256 of each split's file."""
 
     name: str
-    description: str
+    source: str
     splits: Mapping[str, list[Example]]
     hashes: Mapping[str, str]
-    own_files: tuple[Path, ...] = ()
+    own: Mapping[str, OwnSplit] = field(default_factory=dict)
+
+    @property
+    def description(self) -> str:
+        added = f", with {self.own[EXTRA]} added to training" if EXTRA in self.own else ""
+        return self.source + added
+
+    @property
+    def own_files(self) -> list[Path]:
+        return [path for split in self.own.values() for path in split.paths]
 
 
 def stage(extra: Files = None, columns: OwnNames = None) -> Dataset:
@@ -76,11 +85,10 @@ def files(
     if not train and not test:
         raise StageLabError("data=files needs your files; add data.train=FILE data.test=FILE")
     given = {"train": train, "test": test, "eval": eval}
-    own = [OwnSplit.of(split, files, columns) for split, files in given.items() if files]
-    splits = read_splits(*own)
-    hashes = {split.name: split.sha256() for split in own}
-    paths = tuple(path for split in own for path in split.paths)
-    dataset = Dataset("files", ", ".join(map(str, own)), splits, hashes, paths)
+    own = {split: OwnSplit.of(split, files, columns) for split, files in given.items() if files}
+    splits = read_splits(*own.values())
+    hashes = {split: files.sha256() for split, files in own.items()}
+    dataset = Dataset("files", ", ".join(map(str, own.values())), splits, hashes, own)
     return _with_extra(dataset, extra, columns)
 
 
@@ -97,17 +105,16 @@ def _with_extra(dataset: Dataset, files: Files, columns: OwnNames) -> Dataset:
         raise StageLabError(f"{own}: no row has a count above 0; add some or drop data.extra")
     return replace(
         dataset,
-        description=f"{dataset.description}, with {own} added to training",
         splits={**dataset.splits, EXTRA: rows},
         hashes={**dataset.hashes, EXTRA: own.sha256()},
-        own_files=(*dataset.own_files, *own.paths),
+        own={**dataset.own, EXTRA: own},
     )
 
 
-def _read(name: str, description: str, **paths: Path) -> Dataset:
+def _read(name: str, source: str, **paths: Path) -> Dataset:
     hashes = {split: pooch.file_hash(str(path)) for split, path in paths.items()}
     splits = {split: list(_rows(path, hashes[split])) for split, path in paths.items()}
-    return Dataset(name, description, splits, hashes)
+    return Dataset(name, source, splits, hashes)
 
 
 @functools.cache

@@ -14,9 +14,9 @@ with naming_missing_packages("stage_lab.lab"):  # The writers' distribution lack
     from stage_lab.corpus.protocols import Fold
     from stage_lab.corpus.task_csv import PHRASE
     from stage_lab.lab.comparison import leaderboard, report
-    from stage_lab.lab.comparison.gold import Gold
-    from stage_lab.lab.comparison.sources import Entry
+    from stage_lab.lab.comparison.entry import Entry
     from stage_lab.lab.runs import config, leakage
+    from stage_lab.lab.runs.gold import Gold
     from stage_lab.metrics import scores
     from stage_lab.predictors.base import Predictor
     from stage_lab.predictors.saved.loading import load_model as load_model
@@ -123,11 +123,9 @@ def compare(
     require_one_of(scores.METRICS, "metric", metric)
     if not predictions:
         raise StageLabError("nothing to compare; give {NAME: PREDICTIONS, ...}")
-    labels = Gold("", "", "", "gold", frames.examples_of(gold, "gold"), [])
-    entries = []
-    for name, frame in predictions.items():
-        _, predicted = scores.join_by_id(labels.examples, frames.predictions_of(frame, name), name)
-        entries.append(Entry(name, "0", name, labels, predicted))
+    labels = Gold("gold", frames.examples_of(gold, "gold"))
+    answers = {name: frames.predictions_of(frame, name) for name, frame in predictions.items()}
+    entries = [Entry.of(name, "0", name, labels, own) for name, own in answers.items()]
     board = leaderboard.board_of(entries, metric, against)
     if board.missing_reference is not None:
         names = [model.name for model in board.models if metric in model.scores]

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from stage_lab.lab.comparison.leaderboard import Board, Model
-from stage_lab.lab.comparison.sources import SHARE, Entry
+from stage_lab.lab.comparison.prediction_files import SHARE
 from stage_lab.metrics.calibration import reliability
 
 
@@ -42,16 +42,11 @@ def learning_curve(board: Board) -> list[Step]:
     metric, steps = board.metric, []
     for name, points in curves.items():
         for share, model in sorted(points.items()):
-            sizes = [size for entry in model.entries for size in _trained_on(entry, share)]
+            sizes = [e.gold.training_rows for e in model.entries if e.gold.training_rows]
             if sizes and len(points) > 1:
                 scored = model.scores[metric], model.spread(metric)
                 steps.append(Step(name, share, fmean(sizes), len(model.entries), metric, *scored))
     return steps
-
-
-def _trained_on(entry: Entry, share: float) -> list[int]:
-    """The size of each fold. The seed fixes the draw, so it can be made again."""
-    return [len(fold.with_share(share, int(entry.seed)).train) for fold in entry.folds()]
 
 
 def calibration(board: Board) -> list[Bin]:

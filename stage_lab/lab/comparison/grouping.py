@@ -1,27 +1,37 @@
-"""Which runs share a table: those scored on the same sentences and labels."""
+"""Which runs share a table, and the names that tell them apart there."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from stage_lab.lab.comparison.gold import PROTOCOLS, Gold
-from stage_lab.lab.comparison.sources import Entry
+from stage_lab.lab.comparison.entry import Entry
+from stage_lab.lab.comparison.prediction_files import RECORDED
+from stage_lab.lab.runs.gold import PROTOCOLS, Gold
 from stage_lab.types import Example
 
 
 def by_sentences(entries: Sequence[Entry], protocol: str | None = None) -> list[list[Entry]]:
-    """The entries of a group have one gold, and share a name only if they are seeds."""
-    by_gold = defaultdict(list)
-    for entry in entries:
-        by_gold[entry.gold].append(entry)
+    """Those with the same sentences and labels. They share a name only if they are seeds."""
+    tables, titles = [], Counter[str]()
+    ordered = sorted(entries, key=lambda entry: _precedence(entry.gold))
+    for group in _grouped(ordered, lambda entry: tuple(sorted(map(_content, entry.gold.examples)))):
+        first = group[0].gold
+        if group := [e for e in group if protocol in (None, first.protocol, e.gold.own_protocol)]:
+            gold, title = group[0].gold, group[0].gold.title
+            if gold.trained_on and not gold.standard and gold.key == group[-1].gold.key:
+                title += f", trained on {gold.trained_on}"
+            titles[title] += 1  # A file of labels may have been edited between two runs.
+            title += f", version {gold.key[:6]}" if titles[title] > 1 else ""
+            tables.append(_on_one_gold(_named_apart(group), replace(gold, title=title)))
+    return tables
+
+
+def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> list[list[Entry]]:
     groups = defaultdict(list)
-    for gold in sorted(by_gold, key=_precedence):
-        groups[tuple(sorted(map(_content, gold.scored)))].append(gold)
-    chosen = [
-        [gold for gold in golds if protocol in (None, golds[0].protocol, gold.own_protocol)]
-        for golds in groups.values()
-    ]
-    return [_merged({gold: by_gold[gold] for gold in golds}) for golds in chosen if golds]
+    for entry in entries:
+        groups[key(entry)].append(entry)
+    return list(groups.values())
 
 
 def _precedence(gold: Gold) -> tuple[object, ...]:
@@ -33,40 +43,55 @@ def _content(example: Example) -> tuple[object, ...]:
     return example.sentence.tokens, example.annotation.count, example.annotation.spans or ()
 
 
-def _merged(by_gold: dict[Gold, list[Entry]]) -> list[Entry]:
-    """The first gold gives the table its ids, topics and order."""
-    first, *others = by_gold
-    if not others:
-        return by_gold[first]
-    shared = replace(first, title=first.scored_on)
-    places = _sorted_places(shared)
-    suffixes = _suffixes(list(by_gold))
-    of_runs = {e.name + suffixes[g] for g, group in by_gold.items() if g.trained_on for e in group}
-    merged = []
-    for gold, entries in by_gold.items():
-        own_place = dict(zip(places, _sorted_places(gold), strict=True))
-        for entry in entries:
-            name = entry.name + suffixes[gold]
-            if not gold.trained_on and name in of_runs:
-                name += " (file)"
-            predicted = [entry.predicted[own_place[place]] for place in range(len(places))]
-            merged.append(replace(entry, name=name, gold=shared, predicted=predicted))
-    return merged
-
-
-def _sorted_places(gold: Gold) -> list[int]:
+def _on_one_gold(entries: Sequence[Entry], gold: Gold) -> list[Entry]:
     """Files may hold the same sentences in another order, or under other ids."""
-    keys = [(_content(example), example.sentence.id) for example in gold.scored]
-    return sorted(range(len(keys)), key=keys.__getitem__)
+
+    def places(examples: Sequence[Example]) -> list[int]:
+        keys = [(_content(example), example.sentence.id) for example in examples]
+        return sorted(range(len(keys)), key=keys.__getitem__)
+
+    shared, moved = places(gold.examples), []
+    for entry in entries:
+        pairs = sorted(zip(shared, places(entry.gold.examples), strict=True))
+        own = replace(gold, training_rows=entry.gold.training_rows)
+        moved.append(replace(entry, gold=own, predicted=[entry.predicted[i] for _, i in pairs]))
+    return moved
 
 
-def _suffixes(golds: Sequence[Gold]) -> dict[Gold, str]:
-    """What a row's name says of its training. That of a prediction file is unknown."""
-    uses = Counter(gold.trained_on for gold in golds if gold.trained_on)
-    suffixes = dict.fromkeys(golds, "")
-    for gold in golds:
-        if gold.trained_on and uses.total() > 1 and not (gold.standard and gold is golds[0]):
-            # A training file may have been edited between two runs.
-            version = f", version {gold.key[:6]}" if uses[gold.trained_on] > 1 else ""
-            suffixes[gold] = f" (trained on {gold.trained_on}{version})"
-    return suffixes
+def _named_apart(entries: Sequence[Entry]) -> list[Entry]:
+    """A name gets the settings that its namesakes differ in, its training and at last its place."""
+    trainings = {e.gold.key: e.gold.trained_on for e in entries if e.gold.trained_on}
+    of_runs, named = {entry.name for entry in entries if entry.settings}, []
+    for group in _grouped(entries, lambda entry: (entry.gold.key, entry.name)):
+        runs, gold = [entry.settings for entry in group if entry.settings], group[0].gold
+        keys = sorted(key for key in set().union(*runs) if len({r.get(key) for r in runs}) > 1)
+        training = ""
+        if gold.trained_on and len(trainings) > 1 and not gold.standard:
+            is_edited = list(trainings.values()).count(gold.trained_on) > 1
+            training = f" (trained on {gold.trained_on}{f', version {gold.key[:6]}' * is_edited})"
+        for e in group:
+            swept = "".join(
+                f" {shortest(k, keys)}={e.settings[k]}" for k in keys if k in e.settings
+            )
+            kind = " (file)" if not e.settings and e.name in of_runs else ""
+            named.append(replace(e, name=e.name + swept + kind + training))
+    return [entry for group in _grouped(named, lambda e: e.name) for entry in _placed(group)]
+
+
+def _placed(namesakes: list[Entry]) -> list[Entry]:
+    """The seeds within one folder stay together, if its name is enough to tell them apart."""
+    for place in (lambda entry: "", _collection, lambda entry: entry.source):
+        if len({(entry.seed, place(entry)) for entry in namesakes}) == len(namesakes):
+            break
+    return [replace(e, name=f"{e.name} ({place(e)})") if place(e) else e for e in namesakes]
+
+
+def _collection(entry: Entry) -> str:
+    """The folder that holds a file and its other seeds."""
+    path = Path(entry.source)
+    return str(path.parent.parent if RECORDED.fullmatch(path.stem) else path.parent)
+
+
+def shortest(key: str, keys: Sequence[str]) -> str:
+    last = key.rpartition(".")[2]
+    return last if sum(other.rpartition(".")[2] == last for other in keys) == 1 else key

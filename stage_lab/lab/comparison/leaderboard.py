@@ -1,7 +1,7 @@
 """Scores, intervals and paired tests of the models that were scored on the same sentences."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,11 +13,12 @@ import numpy as np
 
 from stage_lab.errors import StageLabError, require_one_of
 from stage_lab.files import read_json
-from stage_lab.lab.comparison.gold import Gold
+from stage_lab.lab.comparison.entry import Entry
 from stage_lab.lab.comparison.grouping import by_sentences
 from stage_lab.lab.comparison.kinds import kinds_of
 from stage_lab.lab.comparison.published import published
-from stage_lab.lab.comparison.sources import Entry, read_entries
+from stage_lab.lab.comparison.sources import read_entries
+from stage_lab.lab.runs.gold import Gold
 from stage_lab.metrics import intervals
 from stage_lab.metrics.intervals import Difference
 from stage_lab.metrics.scores import (
@@ -28,12 +29,12 @@ from stage_lab.metrics.scores import (
     score,
     tally,
 )
-from stage_lab.predictors.baselines import Halves, Majority
+from stage_lab.predictors.baselines import equal_parts
 from stage_lab.types import Example
 
 log = logging.getLogger(__name__)
 
-BASELINES = {"majority": Majority, "halves": Halves}
+BASELINES = ("majority", "halves")
 
 
 @dataclass
@@ -71,7 +72,6 @@ class Board:
     """The models scored on one set of sentences, best first."""
 
     gold: Gold
-    examples: list[Example] = field(repr=False)
     metric: str
     models: list[Model]
     reference: str
@@ -80,6 +80,10 @@ class Board:
     against: str | None = None
     # What --against asked for, if no model here answers to it.
     missing_reference: str | None = None
+
+    @property
+    def examples(self) -> list[Example]:
+        return self.gold.examples
 
     @cached_property
     def kinds(self) -> list[list[str]]:
@@ -131,7 +135,7 @@ def compare(
         raise StageLabError(f"no run has the protocol '{protocol}'; change or drop --protocol")
     known = {entry.name for entries in groups for entry in entries}
     for name in models:
-        require_one_of(sorted(known | BASELINES.keys()), "model", name)
+        require_one_of(sorted(known | set(BASELINES)), "model", name)
     if known & set(models):
         groups = [entries for entries in groups if any(e.name in models for e in entries)]
     boards = [board_of(entries, metric, against, models) for entries in groups]
@@ -193,19 +197,21 @@ def board_of(
     wanted = None if against is None else find_model(ranked, against)
     reference = wanted or next((model for model in ranked if not model.added), ranked[0])
     asked = (against, None) if wanted else (None, against)
-    board = Board(gold, gold.scored, metric, models, reference.name, given, *asked)
+    board = Board(gold, metric, models, reference.name, given, *asked)
     if board.topics > 1:
         _add_statistics(models, reference, metric)
     return board
 
 
 def _baseline(name: str, gold: Gold) -> Entry:
-    predictor = BASELINES[name]().fit(gold.train or gold.scored)
-    return Entry(name, "0", "computed", gold, predictor.predict([e.sentence for e in gold.scored]))
+    [(commonest, _)] = Counter(e.annotation.count for e in gold.examples).most_common(1)
+    count = 2 if name == "halves" else gold.commonest_count or commonest
+    answers = [equal_parts(example.sentence, count) for example in gold.examples]
+    return Entry(name, "0", "computed", gold, answers)
 
 
 def _model(entries: list[Entry]) -> Model:
-    name, gold, examples = entries[0].name, entries[0].gold, entries[0].gold.scored
+    name, gold, examples = entries[0].name, entries[0].gold, entries[0].gold.examples
     sums = [tally(examples, entry.predicted) for entry in entries]
     scores = [score(examples, e.predicted, own) for e, own in zip(entries, sums, strict=True)]
     figures = published(name, gold.protocol) if gold.official else {}

@@ -10,11 +10,11 @@ from rich.console import Console
 
 from stage_lab.files import atomic, write_text
 from stage_lab.lab.comparison import report
-from stage_lab.lab.comparison.gold import PROTOCOLS
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.print_table import print_table
 from stage_lab.lab.comparison.probe_results import Probed
 from stage_lab.lab.display.tables import Table, to_csv
+from stage_lab.lab.runs.gold import PROTOCOLS
 from stage_lab.support.terminal import console, notices
 
 log = logging.getLogger(__name__)

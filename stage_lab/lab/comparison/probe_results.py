@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from stage_lab.corpus.formats import open_rows
 from stage_lab.corpus.table import Columns
-from stage_lab.lab.comparison.sources import PROBES_FILE, skip_if_broken
+from stage_lab.lab.comparison.entry import skip_if_broken
+from stage_lab.lab.comparison.prediction_files import PROBES_FILE
 
 
 class Probed(NamedTuple):

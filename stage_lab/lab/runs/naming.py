@@ -13,7 +13,7 @@ from stage_lab.types import Annotation
 
 def protocol_name(protocol: Mapping[str, Any]) -> str:
     """A standard protocol's name goes only to runs that score its rows, so: `dev-on-eval`."""
-    name, standards = str(protocol["name"]), _standard_protocols()
+    name, standards = str(protocol["name"]), standard_protocols()
     if name not in standards or "train_on" not in protocol:
         return name
     if _scored(protocol) == _scored(standards[name]):
@@ -30,7 +30,7 @@ def _scored(protocol: Mapping[str, Any]) -> str:
 
 
 @functools.cache
-def _standard_protocols() -> dict[str, dict[str, Any]]:
+def standard_protocols() -> dict[str, dict[str, Any]]:
     files = (CONFIG_FOLDER / "protocol").glob("*.yaml")
     return {file.stem: yaml.safe_load(file.read_text("utf-8")) for file in files}
 

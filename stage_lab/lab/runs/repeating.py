@@ -19,7 +19,7 @@ from stage_lab.lab.runs import provenance, tracking
 from stage_lab.lab.runs.config import CONFIG_FOLDER, build, pin_data
 from stage_lab.lab.runs.evaluation import evaluate, new_folder
 from stage_lab.lab.runs.run import run_experiment
-from stage_lab.lab.runs.run_folder import RESULTS, RunFolder
+from stage_lab.lab.runs.run_folder import GOLD, RESULTS, RunFolder
 from stage_lab.support.terminal import console
 
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ def _opened(source: str) -> Iterator[RunFolder]:
             "or its MLflow run id"
         )
     with tempfile.TemporaryDirectory() as scratch:
-        for name in RESULTS:
+        for name in set(RESULTS) - {GOLD}:  # Older runs lack it.
             tracking.download_file(run.id, name, Path(scratch, name))
         yield RunFolder(Path(scratch))
 

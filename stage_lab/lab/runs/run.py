@@ -34,7 +34,8 @@ from stage_lab.lab.runs.config import (
     resolve,
 )
 from stage_lab.lab.runs.diagnostics import log_diagnostics
-from stage_lab.lab.runs.run_folder import RECORD, Reports, RunFolder, outputs_in, points_of
+from stage_lab.lab.runs.gold import Gold
+from stage_lab.lab.runs.run_folder import GOLD, RECORD, Reports, RunFolder, outputs_in, points_of
 from stage_lab.metrics.scores import score
 from stage_lab.predictors import training_record
 from stage_lab.predictors.base import SAVED_MODELS, Predictor
@@ -148,6 +149,7 @@ def carry_out(
             write_predictions(folder / "prediction.csv", rows)
             write_predictions(folder / "explained.csv", rows, explain=True)
             write_json(folder / "metrics.json", scores)
+            Gold.of(dataset, settings["protocol"], plan.folds).save(folder / GOLD)
             with atomic(folder / "model") as draft:
                 plan.predictor.save(draft)
                 mlflow_model.describe(draft, run_id)

@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 
 RECORD = "run.json"
 """Written last, so a folder that has it is whole."""
-RESULTS = ("config.yaml", "prediction.csv", "explained.csv", "metrics.json", RECORD)
+GOLD = "gold.json.gz"
+RESULTS = ("config.yaml", "prediction.csv", "explained.csv", "metrics.json", GOLD, RECORD)
 REPORTS = "reports"
 REPORT_INDEX = "reports.json"
 SWEEP_RECORD = "sweep.json"

@@ -84,7 +84,7 @@ def test_runs_are_grouped_by_config(run, tmp_path):
         dev, cv = compare(sources)
         assert by_name(dev)["random max_count=3"].seed_scores == scores
         assert "random max_count=2" in by_name(dev)
-        assert "n_folds=2" in cv.gold.title and "random" in by_name(cv)
+        assert "in 2 folds" in cv.gold.title and "random" in by_name(cv)
 
     # Runs that are asked for by id are all shown, even where one repeats another.
     ids = [
@@ -307,7 +307,7 @@ def test_speeds_find_their_model_by_any_name_that_bench_takes(run, caplog):
 
 
 @pytest.mark.slow
-def test_no_output_replaces_an_input_and_a_run_whose_data_changed_is_left_out(run, caplog):
+def test_no_output_replaces_an_input_and_only_an_older_run_needs_its_data(run, caplog):
     run("a", "data=files", "data.train=own/train.csv", "data.test=own/test.csv")
     Path("runs/bench.jsonl").write_text("{}")
     Path("link.html").symlink_to("runs/a/prediction.csv")
@@ -320,8 +320,13 @@ def test_no_output_replaces_an_input_and_a_run_whose_data_changed_is_left_out(ru
                 cli("runs", "odd.html", option, path)
         assert Path(path).read_bytes() == before
 
-    assert "random" in by_name(compare(["runs/a"])[0])
+    [recorded] = compare(["runs/a"])
+    Path("runs/a/gold.json.gz").rename("kept")
+    [older] = compare(["runs/a"])
+    assert older.gold == recorded.gold
+    assert older.gold.training_rows == recorded.gold.training_rows > 0
     shutil.copy("own/eval.csv", "own/test.csv")
+    assert by_name(compare()[0])["random"].scores == by_name(recorded)["random"].scores
     with pytest.raises(StageLabError, match="no finished runs"):
         compare(["runs/a"])
     assert "has changed since" in caplog.text

@@ -16,6 +16,7 @@ import pytest
 from sweep_stand_ins import OUTAGE
 
 from stage_lab.corpus.datasets import SAMPLE_FOLDER
+from stage_lab.lab.comparison.grouping import by_sentences
 from stage_lab.lab.comparison.sources import read_entries
 from stage_lab.lab.runs import provenance, tracking
 from stage_lab.lab.runs.run import record_path, run_experiment
@@ -92,7 +93,7 @@ def keep_copy(run, folder):
 
 
 def names(*sources):
-    return sorted(entry.name for entry in read_entries(sources))
+    return sorted(e.name for table in by_sentences(read_entries(sources)) for e in table)
 
 
 def parent_of(folder):
