@@ -11,29 +11,25 @@ from importlib import metadata, util
 from pathlib import Path
 from typing import Any
 
-from stage_lab.lab.runs.imports import is_library, source_files
 from stage_lab.predictors.base import MANIFEST
 from stage_lab.support.cache import fingerprint
 
 PACKAGE = Path(__file__).parents[2]
+_CODE_FILES = ("*.py", "*.toml", "*.csv")
 
 
 def run_key(settings: Mapping[str, Any], data_hashes: Mapping[str, str]) -> str:
     """Equal for runs with the same config, data, code and libraries, and files that it names."""
     decisive = {key: value for key, value in settings.items() if key != "record"}
-    named = targets(settings)
-    packages = {"stage_lab", *(target.partition(".")[0] for target in named)}
-    # The user's own code may import helpers from beside its package.
-    own = tuple(target for target in named if not target.startswith("stage_lab."))
-    code = [*map(_code_hash, sorted(packages)), _import_hash(own)]
     values = (value for _, value in _leaves([settings["model"], settings.get("augment")]))
     files = [_files_named(value) for value in values if isinstance(value, str) and value.strip("/")]
+    code = _code(targets(settings))
     return fingerprint(decisive, dict(data_hashes), code, files, libraries(), _installed())
 
 
 def predictor_code(settings: Mapping[str, Any]) -> str:
-    """Changes with the predictor's module and all that it imports, libraries aside."""
-    return _import_hash(targets(settings["model"]))[:8]
+    """Changes with stage_lab and with the user's own code that the model names."""
+    return _code(targets(settings["model"]))[:8]
 
 
 def targets(settings: Mapping[str, Any]) -> tuple[str, ...]:
@@ -68,31 +64,25 @@ def _installed() -> list[str]:
     return sorted(entry.name for folder in folders for entry in Path(folder).glob("*-info"))
 
 
-# Both hashes are taken once, as a process goes on with the code that it has imported.
-@functools.cache
-def _import_hash(named: tuple[str, ...]) -> str:
-    files = source_files(named)
-    # A target in an installed package counts with all of it, which is quicker than to trace it.
-    packages = sorted({target.partition(".")[0] for target in named})
-    libraries = [_code_hash(package) for package in packages if is_library(package)]
-    return fingerprint(_hash_files(files[module] for module in sorted(files)), libraries)
+def _code(named: Iterable[str]) -> str:
+    packages = {"stage_lab", *(target.partition(".")[0] for target in named)}
+    return fingerprint([_code_hash(package) for package in sorted(packages)])
 
 
-def _hash_files(files: Iterable[Path]) -> str:
-    return fingerprint([hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
-
-
-@functools.cache
+@functools.cache  # A process goes on with the code that it has imported.
 def _code_hash(package: str) -> str:
     spec = None if package == "__main__" else util.find_spec(package)
     if spec is None or not (spec.has_location or spec.submodule_search_locations):
         return ""
-    if folders := spec.submodule_search_locations:
-        patterns = ("*.py", "*.toml", "*.csv")
-        files = sorted(f for folder in folders for p in patterns for f in Path(folder).rglob(p))
-    else:
-        files = [Path(str(spec.origin))]
-    return _hash_files(files)
+    places = [Path(place) for place in spec.submodule_search_locations or [str(spec.origin)]]
+    files = {file for place in places for kind in _CODE_FILES for file in place.rglob(kind)}
+    home = places[0].parent
+    if package != "stage_lab" and not home.name.endswith("-packages"):
+        # The user's own code may import whatever lies beside it.
+        files |= {*home.glob("*.py"), *home.glob("*/*.py")}
+        files |= {file for top in home.glob("*/__init__.py") for file in top.parent.rglob("*.py")}
+    sources = filter(Path.is_file, sorted({*places, *files}))
+    return fingerprint([hashlib.sha256(file.read_bytes()).hexdigest() for file in sources])
 
 
 @functools.cache

@@ -19,7 +19,6 @@ from stage_lab.lab.runs import naming, provenance, tracking
 from stage_lab.lab.runs.config import build, check_added_keys, fill_in_members, pin_data, resolve
 from stage_lab.lab.runs.run import record_path
 from stage_lab.lab.runs.run_folder import RunFolder
-from stage_lab.lab.sweeps.composing import ComposeOnce
 from stage_lab.support.cache import fingerprint
 
 MAX_GRID_JOBS = 10_000
@@ -127,8 +126,6 @@ class Space:
             check_added_keys(config)
         fill_in_members(config)
         settings = resolve(config)
-        if isinstance(self.context.config_loader, ComposeOnce):
-            self.context.config_loader.keep(overrides, config)
         if settings["mlflow_experiment"] != self.config.mlflow_experiment:
             raise StageLabError(
                 "a sweep lives in one MLflow experiment; give one mlflow_experiment"

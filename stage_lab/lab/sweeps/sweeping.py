@@ -13,7 +13,6 @@ from stage_lab.errors import StageLabError, require_one_of
 from stage_lab.lab.runs import provenance, tracking
 from stage_lab.lab.runs.config import is_forced
 from stage_lab.lab.runs.run_folder import SWEEP_RECORD, RunFolder, points_of
-from stage_lab.lab.sweeps.composing import ComposeOnce
 from stage_lab.lab.sweeps.family import Family, log_leftovers
 from stage_lab.lab.sweeps.jobs import Outcome, Space
 from stage_lab.lab.sweeps.launching import Launcher
@@ -31,7 +30,6 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
     # Jobs inherit the ${now:...} that has been resolved by the time they are composed.
     folder, force = Path(config.hydra.sweep.dir), is_forced(config)
     claim(folder, force)
-    context = HydraContext(ComposeOnce(context.config_loader), context.callbacks)  # type: ignore[arg-type]
     space = Space.parse(context, config, arguments)
     described = {key: str(override.input_line) for key, override in space.swept.items()}
     if options.n_trials:

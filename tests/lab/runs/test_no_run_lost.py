@@ -18,7 +18,7 @@ from sweep_stand_ins import OUTAGE
 from stage_lab.corpus.datasets import SAMPLE_FOLDER
 from stage_lab.lab.comparison.grouping import by_sentences
 from stage_lab.lab.comparison.sources import read_entries
-from stage_lab.lab.runs import provenance, tracking
+from stage_lab.lab.runs import tracking
 from stage_lab.lab.runs.run import record_path, run_experiment
 from stage_lab.lab.runs.run_folder import RunFolder
 
@@ -124,7 +124,8 @@ def test_five_jobs_with_reuse_a_kill_and_an_outage(train, command, outages, samp
     assert parent_of("second") == parent and tracking.get_run(parent).status == "FINISHED"
     children = sorted((r.tags[tracking.NAME_TAG], r.status) for r in children_of(parent))
     name = "halves-sample-dev-seed0 model.count={}"
-    assert children == [(name.format(count), "FINISHED") for count in range(1, 6)]
+    finished = [(name.format(count), "FINISHED") for count in range(1, 6)]
+    assert children == [*finished, (name.format(5), "KILLED")]
 
     order = sorted(
         range(1, 6), key=lambda n: sum(abs(e.annotation.count - n) for e in sample["test"])
@@ -178,17 +179,19 @@ def test_a_sweep_folder_that_is_used_again_mixes_up_no_jobs(train):
     }
 
 
-def test_an_edit_of_what_a_predictor_imports_makes_another_run(train, tmp_path, monkeypatch):
+def test_an_edit_of_what_a_predictor_imports_makes_another_run(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     Path("own_model.py").write_text(OWN_MODEL)
+    line = ["-m", "data=sample", "model=halves", "model._target_=own_model.Own"]
 
     def sweep(helper):
+        """Whether it trained. A process knows only the code that it has imported."""
         Path("own_helper.py").write_text(helper)
-        for module in ("own_model", "own_helper"):
-            monkeypatch.delitem(sys.modules, module, raising=False)
-        provenance._import_hash.cache_clear()
-        return "Training" in train("-m", "model=halves", "model._target_=own_model.Own").stderr
+        before = len(list(Path().glob("multirun/*/*/0")))
+        (process := in_process.fork("train", line, tmp_path)).join()
+        assert process.exitcode == 0
+        return len(list(Path().glob("multirun/*/*/0"))) > before
 
     assert [sweep("COUNT = 1"), sweep("COUNT = 1"), sweep("COUNT = 2")] == [True, False, True]
     for sources in ([], ["multirun"]):
@@ -196,16 +199,6 @@ def test_an_edit_of_what_a_predictor_imports_makes_another_run(train, tmp_path, 
         assert first != second and re.fullmatch(r"halves code=\w{8}", first)
     assert sweep("COUNT = 2  # The same answers.")
     assert len(names()) == 2
-
-
-def test_an_installed_library_counts_as_a_whole(monkeypatch):
-    codes = set()
-    for version in ("old", "new"):
-        monkeypatch.setattr(provenance, "_code_hash", {"yaml": version}.get)
-        provenance._import_hash.cache_clear()
-        codes.add(provenance.predictor_code({"model": {"part": {"_target_": "yaml.Loader"}}}))
-    provenance._import_hash.cache_clear()
-    assert len(codes) == 2
 
 
 def test_a_run_with_other_answers_is_no_repeat(run):

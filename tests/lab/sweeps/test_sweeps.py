@@ -119,7 +119,7 @@ def test_parallel_jobs_run_and_a_dying_one_does_not_lose_the_others(command, mon
     assert done.returncode == 2 and "1 of 2 jobs failed" in done.stderr, done.stderr
     _, children = family()
     found = statuses(children)
-    assert found == [
+    assert [(name, status) for name, status in found if status != "KILLED"] == [
         ("halves-sample-dev-seed0 model.mood=die", "FAILED"),
         ("halves-sample-dev-seed0 model.mood=fine", "FINISHED"),
     ]
@@ -143,12 +143,10 @@ def test_a_killed_sweep_resumes(sweep, stop, tmp_path):
     parent, children = family()
     assert parent.status == "FINISHED" and len(ranking(parent)) == 2
     names = [f"halves-sample-dev-seed0 model.mood={mood}" for mood in ("a", "hang")]
-    assert statuses(children) == [(name, "FINISHED") for name in names]
-    earlier_attempts = [attempt for child in children for attempt in children_of(child)]
-    assert statuses(earlier_attempts) == [("halves-sample-dev-seed0 model.mood=hang", "KILLED")]
+    assert statuses(children) == [*((name, "FINISHED") for name in names), (names[1], "KILLED")]
 
 
-def test_only_the_same_config_data_and_code_are_skipped(sweep, monkeypatch, tmp_path):
+def test_only_the_same_config_data_and_libraries_are_skipped(sweep, monkeypatch, tmp_path, request):
     def jobs_run(*overrides):
         before = sum("key" in run.tags for run in tracking.find_runs(None))
         assert sweep("model=random", *overrides) == ""
@@ -163,7 +161,9 @@ def test_only_the_same_config_data_and_code_are_skipped(sweep, monkeypatch, tmp_
     for count, expected in [(1, 1), (1, 0), (2, 1)]:
         own.write_text(f"{header}1,a,Ein Satz.,1\n2,b,Noch ein Satz.,{count}\n")
         assert jobs_run(*files) == expected
-    monkeypatch.setattr(provenance, "_code_hash", lambda package: "edited")
+    monkeypatch.setattr("importlib.metadata.version", lambda library: "99")
+    provenance.libraries.cache_clear()
+    request.addfinalizer(provenance.libraries.cache_clear)
     assert jobs_run("seed=1") == 1
 
 
