@@ -63,16 +63,16 @@ def empty_database(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def databases_from_a_copy(request, monkeypatch):
     """MLflow takes seconds to set a database up, so a new one starts as a copy of an empty one."""
-    if not (tracking := sys.modules.get("stage_lab.lab.runs.tracking")):
+    if not (store := sys.modules.get("stage_lab.support.mlflow_store")):
         return
-    open_client = tracking.MlflowClient
+    open_client = store.MlflowClient
 
     def client(uri):
         if uri.startswith("sqlite:///") and not Path(path := make_url(uri).database).exists():
             shutil.copy(request.getfixturevalue("empty_database"), path)
         return open_client(uri)
 
-    monkeypatch.setattr(tracking, "MlflowClient", client)
+    monkeypatch.setattr(store, "MlflowClient", client)
 
 
 @pytest.fixture

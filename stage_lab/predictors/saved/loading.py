@@ -1,6 +1,5 @@
 """Opening a saved model by folder, name, run id, or an address in MLflow or on Hugging Face."""
 
-import pkgutil
 import re
 from pathlib import Path
 
@@ -13,13 +12,6 @@ BUNDLED_MODEL = BUNDLED["student"]
 # The configs that learn nothing, saved as they are: writers have neither Hydra nor conf/.
 UNTRAINED = {path.name: path for path in sorted(Path(__file__).with_name("untrained").glob("*/"))}
 NAMED = BUNDLED | UNTRAINED
-# By name, as a manifest names its class: only who gives such an address needs its libraries.
-FETCHERS = {
-    "[0-9a-f]{32}": "stage_lab.lab.runs.tracking:download_model",
-    "runs:/.*": "stage_lab.lab.runs.tracking:download_run_model",
-    "models:/.*": "stage_lab.lab.runs.tracking:download_registered",
-    r"(hf://|https://huggingface\.co/).+": "stage_lab.predictors.saved.hub:download_model",
-}
 
 
 def model_folder(source: str | Path) -> Path:
@@ -30,9 +22,15 @@ def model_folder(source: str | Path) -> Path:
         return NAMED[str(source)]
     if folder.is_dir():
         return folder
-    for pattern, fetch in FETCHERS.items():
-        if re.fullmatch(pattern, str(source)):
-            return Path(pkgutil.resolve_name(fetch)(str(source)))
+    # Imported here, as only who gives such an address needs their libraries.
+    if re.fullmatch("[0-9a-f]{32}|(runs|models):/.*", str(source)):
+        from stage_lab.support import mlflow_store
+
+        return mlflow_store.download_model(str(source))
+    if re.match(r"(hf://|https://huggingface\.co/).", str(source)):
+        from stage_lab.predictors.saved import hub
+
+        return hub.download_model(str(source))
     raise StageLabError(
         f"{source}: no such model; give {', '.join(NAMED)}, a run's folder, its MLflow run id, "
         "models:/NAME/VERSION or hf://OWNER/NAME. Any other config must be trained first"

@@ -21,6 +21,7 @@ from stage_lab.lab.comparison.sources import read_entries
 from stage_lab.lab.runs import tracking
 from stage_lab.lab.runs.run import record_path, run_experiment
 from stage_lab.lab.runs.run_folder import RunFolder
+from stage_lab.support import mlflow_store
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("blank_figures")]
 
@@ -66,7 +67,7 @@ def run(configure):
 @pytest.fixture
 def outages(databases_from_a_copy, monkeypatch):
     """Every call to the store fails while the file OUTAGE exists."""
-    open_client = tracking.MlflowClient
+    open_client = mlflow_store.MlflowClient
 
     class Client:
         def __init__(self, uri):
@@ -77,7 +78,7 @@ def outages(databases_from_a_copy, monkeypatch):
                 raise ConnectionError("connection refused")
             return getattr(self.client, name)
 
-    monkeypatch.setattr(tracking, "MlflowClient", Client)
+    monkeypatch.setattr(mlflow_store, "MlflowClient", Client)
 
 
 def record(folder):
