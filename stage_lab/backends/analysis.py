@@ -94,24 +94,18 @@ class Backends:
 
     def graphs(self) -> Backend:
         """Gives PENMAN text, which may hold several graphs."""
-        return self._backend("AMR graph", published.AMR, self.live_amr())
+        live = AmrlibParser(self._model("amr"), self._model("translator"))
+        return self._backend("AMR graph", published.AMR, live)
 
     def trees(self) -> Backend:
         """Gives bracketed TIGER trees, side by side without a common root."""
-        return self._backend("constituency tree", published.CONSTITUENCY, self.live_constituency())
+        live = BeneparParser(self._model("constituency"))
+        return self._backend("constituency tree", published.CONSTITUENCY, live)
 
     def complexity_scores(self) -> Backend:
         """Gives a complexity classifier's confidence in its best class."""
-        return self._backend("complexity score", published.COMPLEXITY, self.live_complexity())
-
-    def live_amr(self) -> AmrlibParser:
-        return AmrlibParser(self._model("amr"), self._model("translator"))
-
-    def live_constituency(self) -> BeneparParser:
-        return BeneparParser(self._model("constituency"))
-
-    def live_complexity(self) -> ComplexityClassifier:
-        return ComplexityClassifier(self._model("complexity"))
+        live = ComplexityClassifier(self._model("complexity"))
+        return self._backend("complexity score", published.COMPLEXITY, live)
 
     def reopened(self) -> Self:
         """These settings for whoever opens a saved model.

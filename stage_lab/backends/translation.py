@@ -120,12 +120,10 @@ class LocalTranslator(Translator):
     models: dict[str, str] = field(default_factory=dict)
     prefixes: dict[str, str] = field(default_factory=dict)
 
-    def model(self, pair: str) -> str:
-        return self.models.get(pair, f"Helsinki-NLP/opus-mt-{pair}")
-
     def _translate(self, texts: list[str], source: str, target: str) -> list[str | None]:
         pair = f"{source}-{target}"
-        return _run(self.model(pair), [self.prefixes.get(pair, "") + text for text in texts])
+        model = self.models.get(pair, f"Helsinki-NLP/opus-mt-{pair}")
+        return _run(model, [self.prefixes.get(pair, "") + text for text in texts])
 
 
 def _load(name: str) -> tuple[Any, Any]:

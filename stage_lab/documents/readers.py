@@ -7,8 +7,7 @@ from pathlib import Path, PurePath
 from stage_lab.documents.document import Document
 from stage_lab.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from stage_lab.documents.unreadable import UnreadableFile
-from stage_lab.errors import StageLabError
-from stage_lab.support.text.encoding import MacOrDosEncoding, MixedEncoding, decoded, read_bytes
+from stage_lab.support.text.encoding import NoKnownText, decoded, read_bytes
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _HTML = (".html", ".htm", ".xhtml")
@@ -93,14 +92,8 @@ def _read_text(data: bytes, name: str, suffix: str, whole_page: bool) -> Documen
 
             return read_html(data, name, whole_page)
         text, encoding = decoded(data, name)
-    except UnreadableFile:
-        raise
-    except MixedEncoding as error:
-        raise UnreadableFile(name, "mixed_encoding", line=error.line) from error
-    except MacOrDosEncoding as error:
-        raise UnreadableFile(name, "mac_or_dos") from error
-    except StageLabError as error:
-        raise UnreadableFile(name, "binary") from error
+    except NoKnownText as error:
+        raise UnreadableFile(name, error.reason, line=error.line) from error
     if suffix in _MARKDOWN:
         from stage_lab.documents.markup.markdown_reader import read_markdown
 

@@ -11,7 +11,7 @@ from stage_lab.checker.reports import destination, terminal_report
 from stage_lab.checker.reports.checked_file import CheckedFile
 from stage_lab.checker.reports.csv_report import csv_report
 from stage_lab.checker.reports.destination import Format
-from stage_lab.checker.reports.file_checks import FileChecks, Outcome
+from stage_lab.checker.reports.file_checks import FileChecks
 from stage_lab.checker.reports.folders import STANDARD_INPUT, find_sources, is_folder
 from stage_lab.checker.reports.terminal_report import one_line
 from stage_lab.checker.reports.wording import WORDING, Language
@@ -49,11 +49,11 @@ def check_files(
     in_terminal = output == "text" and not target
     files: list[CheckedFile] = []
 
-    def checked() -> Iterator[Outcome]:
-        for outcome in replace(checks, keep_data=output == "docx").run(sources):
-            _print_problems(outcome, with_notices=not in_terminal)
-            files.append(outcome.file.in_brief())
-            yield outcome
+    def checked() -> Iterator[CheckedFile]:
+        for file in replace(checks, keep_data=output == "docx").run(sources):
+            _print_problems(file, with_notices=not in_terminal)
+            files.append(file.in_brief())
+            yield file
 
     inputs = ["/dev/stdin" if s.name == STANDARD_INPUT else s.name for s in sources]
     kind = "a commented copy" if output == "docx" else "a report"
@@ -61,12 +61,12 @@ def check_files(
         if in_terminal:
             if destination.is_redirected():
                 console.print(OWN_TEXT_REPORT)
-            _print(terminal_report.report((each.file for each in checked()), has_folder, language))
+            _print(terminal_report.report(checked(), has_folder, language))
         elif output == "docx":
             _write_commented_copy(*checked(), target=target, language=language)
         else:
             with destination.opened(target) as stream:
-                stream.writelines(_report((each.file for each in checked()), output, language))
+                stream.writelines(_report(checked(), output, language))
     if target:
         _print(terminal_report.overview(files, has_folder, language))
     if any(file.error for file in files):
@@ -93,14 +93,13 @@ def _report(files: Iterable[CheckedFile], output: Format, language: Language) ->
             yield f"{text.plain}\n".encode()
 
 
-def _write_commented_copy(outcome: Outcome, *, target: Path | None, language: Language) -> None:
+def _write_commented_copy(file: CheckedFile, *, target: Path | None, language: Language) -> None:
     from stage_lab.checker.reports.word_report import commented_copy
 
-    file = outcome.file
     if file.error:
         return
     try:
-        copy = commented_copy(outcome.data, file.findings, language, file.level)
+        copy = commented_copy(file.data, file.findings, language, file.level)
     except UnreadableFile as error:
         named = UnreadableFile(one_line(file.name), error.reason, **error.details)
         raise StageLabError(named.message(language)) from error
@@ -108,10 +107,9 @@ def _write_commented_copy(outcome: Outcome, *, target: Path | None, language: La
         stream.write(copy)
 
 
-def _print_problems(outcome: Outcome, with_notices: bool) -> None:
-    file = outcome.file
+def _print_problems(file: CheckedFile, with_notices: bool) -> None:
     if file.error:
-        detail = f" ({outcome.detail})" if outcome.detail else ""
+        detail = f" ({file.detail})" if file.detail else ""
         print_error(one_line(f"{file.name}: {file.error}{detail}"))
     for notice in file.notices if with_notices else ():
         notices.print(one_line(f"warning: {file.name}: {notice}"), style="yellow")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from stage_lab.advice.levels import DEFAULT_LEVEL, Level, at_least
+from stage_lab.advice.levels import DEFAULT_LEVEL, LEVELS, Level, at_least
 from stage_lab.advice.settings import Settings
 from stage_lab.checker.findings import Finding, Summary
 from stage_lab.checker.reports.entries import Entry, entries
@@ -26,23 +26,17 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, findings: Sequence[Finding]) -> "Tally":
         levels = Counter(i.level for finding in findings for i in finding.issues_from("note"))
-        summary = Summary.of(findings)
-        return cls(
-            levels["split"],
-            levels["consider"],
-            levels["note"],
-            summary.sentences,
-            summary.fragments,
-            accepted=sum(finding.accepted for finding in findings),
-        )
+        summary, accepted = Summary.of(findings), sum(finding.accepted for finding in findings)
+        counts = (levels[level] for level in LEVELS)
+        return cls._make((*counts, summary.sentences, summary.fragments, accepted))
 
 
 @dataclass(frozen=True)
 class CheckedFile:
     """`label` is `name` without the local path, for reports that are passed on.
 
-    `notices` and `error` are in the report's language, and do not name the file. `rules` has the
-    ids of those that were applied.
+    `notices` and `error` are in the report's language, and do not name the file. `detail` adds to
+    the error in the terminal, and may hold a local path.
     """
 
     name: str
@@ -52,7 +46,8 @@ class CheckedFile:
     settings: Settings = Settings()  # noqa: RUF009 (frozen)
     notices: tuple[str, ...] = ()
     error: str | None = None
-    rules: tuple[str, ...] = ()
+    detail: str = ""
+    data: bytes = b""
 
     @property
     def level(self) -> Level:

@@ -14,13 +14,9 @@ from stage_lab.files import atomic
 Format = Literal["text", "json", "html", "csv", "docx"]
 
 _BY_SUFFIX: dict[str, Format] = {
-    "": "text",
-    ".txt": "text",
-    ".log": "text",
-    ".json": "json",
-    ".jsonl": "json",
-    ".html": "html",
-    ".htm": "html",
+    **dict.fromkeys(("", ".txt", ".log"), "text"),
+    **dict.fromkeys((".json", ".jsonl"), "json"),
+    **dict.fromkeys((".html", ".htm"), "html"),
     ".csv": "csv",
     ".docx": "docx",
 }
@@ -55,9 +51,6 @@ def opened(target: Path | None) -> Iterator[BinaryIO]:
     if target is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()  # A full disk must show now, not when Python shuts down.
-    elif target.exists() and not target.is_file():  # A pipe or device must stay what it is.
-        with target.open("wb") as file:
-            yield file
     else:
         with atomic(target) as draft, draft.open("wb") as file:
             yield file

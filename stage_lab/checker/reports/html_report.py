@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import partial
 from pathlib import Path
 
 import jinja2
@@ -25,10 +24,6 @@ _templates = jinja2.Environment(
 
 def html_report(files: Sequence[CheckedFile], language: Language) -> str:
     """In ASCII, which survives any shell's redirection."""
-    wordings = (
-        *(wording.grade, wording.landmarks, wording.level_name, wording.message),
-        *(wording.model_count, wording.quoted_words, wording.result, wording.rule_name),
-    )
     report = _templates.get_template("report.html").render(
         language=language,
         words=WORDING[language],
@@ -37,7 +32,6 @@ def html_report(files: Sequence[CheckedFile], language: Language) -> str:
         cards=cards,
         today=date.today(),
         levels=LEVELS,
-        excerpt=wording.excerpt,
-        **{word.__name__: partial(word, language=language) for word in wordings},
+        say=wording,
     )
     return report.encode("ascii", "xmlcharrefreplace").decode()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stage_lab.advice.levels import at_least
 from stage_lab.advice.rule import Construction, Rule
-from stage_lab.advice.rule_book import rules
+from stage_lab.advice.rule_book import in_force, rules
 from stage_lab.advice.settings import Settings
 from stage_lab.checker.reports.checked_file import CheckedFile
 from stage_lab.checker.reports.wording import WORDING, Language
@@ -47,7 +47,7 @@ def sign_off(files: Sequence[CheckedFile], language: Language) -> list[Signed]:
     )
 
     def row(rule: Rule) -> Signed:
-        applied = [file for file in files if rule.id in file.rules]
+        applied = [file for file in files if rule in in_force(file.settings, file.name)]
         accepted = counts[rule.id, "accepted"]
         caveats = [
             len(applied) < len(files) and words["partly_checked"],

@@ -155,8 +155,7 @@ def _text(parts: list[Any], pen: Pen, form: Form | None) -> Text:
 def _box(raw: Any, form: Form | None) -> Box:
     pdfium.FPDFPageObj_GetBounds(raw, _LEFT, _BOTTOM, _RIGHT, _TOP)
     bounds = _LEFT.value, _BOTTOM.value, _RIGHT.value, _TOP.value
-    left, bottom, right, top = form.to_page.on_rect(*bounds) if form else bounds
-    return Box(left, -top, right, -bottom)
+    return Box.from_pdf(*(form.to_page.on_rect(*bounds) if form else bounds))
 
 
 def _matrix(raw: Any, form: Form | None) -> PdfMatrix:

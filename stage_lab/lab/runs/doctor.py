@@ -41,9 +41,9 @@ def examine() -> Iterator[Finding]:
     for name in _configured("encoder"):
         yield _checked(f"encoder {name}", partial(require_hub_model, name), LATER)
     backends = Backends()
-    yield _checked("live constituency", backends.live_constituency().check)
-    yield _checked("live AMR", backends.live_amr().check)
-    yield _checked("live complexity", backends.live_complexity().check)
+    yield _checked("live constituency", backends.trees().check_live)
+    yield _checked("live AMR", backends.graphs().check_live)
+    yield _checked("live complexity", backends.complexity_scores().check_live)
     for name in _configured(r"\w+-\w+", "augment"):
         yield _checked(f"translator {name}", partial(require_hub_model, name))
 

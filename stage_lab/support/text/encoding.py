@@ -17,18 +17,18 @@ _LEGACY = "windows-1252"
 _SAMPLE_LINES = 100
 
 
-class MixedEncoding(StageLabError):
-    def __init__(self, name: str, line: int) -> None:
-        super().__init__(
-            f"{name}, line {line}: an old or mixed encoding; type the umlauts and special "
-            "characters of that line again, and save the file in UTF-8"
-        )
-        self.line = line
+_REFUSALS = {
+    "binary": "{name}: not a text file; save it as text or CSV in UTF-8",
+    "mac_or_dos": "{name}: in an old Mac or DOS encoding; save it as text or CSV in UTF-8",
+    "mixed_encoding": "{name}, line {line}: an old or mixed encoding; type the umlauts and special "
+    "characters of that line again, and save the file in UTF-8",
+}
 
 
-class MacOrDosEncoding(StageLabError):
-    def __init__(self, name: str) -> None:
-        super().__init__(f"{name}: in an old Mac or DOS encoding; save it as text or CSV in UTF-8")
+class NoKnownText(StageLabError):
+    def __init__(self, name: str, reason: str, line: int = 0) -> None:
+        super().__init__(_REFUSALS[reason].format(name=name, line=line))
+        self.reason, self.line = reason, line
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -76,7 +76,7 @@ def encoding_of(file: BinaryIO, name: str, legacy: str = _LEGACY) -> str:
         decoder = codecs.getincrementaldecoder(encoding)()
         while block := file.read(BLOCK):
             if b"\0" in block and marked in (None, "utf-8"):
-                raise StageLabError(f"{name}: not a text file; save it as text or CSV in UTF-8")
+                raise NoKnownText(name, "binary")
             yield decoder.decode(block)
         yield decoder.decode(b"", final=True)
 
@@ -94,9 +94,9 @@ def encoding_of(file: BinaryIO, name: str, legacy: str = _LEGACY) -> str:
     with suppress(UnicodeDecodeError):
         if not marked and all(fix_encoding(block) == block for block in blocks(legacy)):
             if legacy == _LEGACY and _reads_better_as_mac_or_dos(blocks(legacy)):
-                raise MacOrDosEncoding(name)
+                raise NoKnownText(name, "mac_or_dos")
             return legacy
-    raise MixedEncoding(name, line)
+    raise NoKnownText(name, "mixed_encoding", line)
 
 
 def _reads_better_as_mac_or_dos(blocks: Iterable[str]) -> bool:
