@@ -7,7 +7,8 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from stage_lab.german.lexicon import MONTH_NAMES
+from stage_lab.german.abbreviations import with_stop
+from stage_lab.german.lexicon import ADJECTIVE_ENDINGS, MONTH_NAMES
 from stage_lab.german.lexicon import words as _words
 
 
@@ -30,8 +31,7 @@ class Verdict(NamedTuple):
 
 
 def _declined(stems: str) -> frozenset[str]:
-    endings = ("", "e", "em", "en", "er", "es")
-    return frozenset(stem + ending for stem in stems.split() for ending in endings)
+    return frozenset(stem + end for stem in stems.split() for end in ("", *ADJECTIVE_ENDINGS))
 
 
 _COUNTED_NOUNS = MONTH_NAMES | _words(
@@ -70,23 +70,10 @@ _POLITE = _declined("Ihr") | _words("Sie Ihnen")
 _SUBJECTS = _words("ich du er sie es wir ihr man")
 _POLITE_OBJECTS = _words("Ihnen Ihren Ihrem")
 
-# What follows these belongs to them.
-_OPEN_ABBREVIATIONS = _words(
-    "abs abt allg bsp bspw bzgl bzw ca dipl dr ehem einschl engl evtl exkl fa fr frl geb gem gest "
-    "ggf ggfs hl hr ing inkl insb kap kath lt med nr prof sog st tel vgl vs zzgl zb "
-    "z.b d.h z.t u.a v.a u.u i.d.r s.o"
-)
-# These stand within a sentence or at its end.
-_ABBREVIATIONS = _words(
-    "abb anm aufl bd chr co di do ev ff hbf jh jhd kl max mi min mind mio mo mrd mwst pkt sa sek "
-    "std str stck tsd zi jan feb apr aug sep sept okt nov dez allgem anschl ausg autom begr beh "
-    "bes betr bev erw europ event franz geg gegr ggü insg ital jew jun kfm medizin mögl "
-    "nachm od org pers priv psych rel russ sen soz span spez stellv stv tägl türk ugs ukr urspr "
-    "verh versch verw vorm zuf zus zust zw"
-)
-_CLOSING_ABBREVIATIONS = _words("usw etc usf uvm u.v.m o.ä u.ä")
-# Words in their own right, unless a number follows.
-_BEFORE_NUMBERS = _words("art az fon mob ziff tab pos rn raumnr hausnr kw")
+_OPEN_ABBREVIATIONS = with_stop("open")
+_ABBREVIATIONS = with_stop("either")
+_CLOSING_ABBREVIATIONS = with_stop("closing")
+_BEFORE_NUMBERS = with_stop("number")
 # No German word ends like "ärztl.", "techn." or "elektr.", or lacks a vowel like "mtl.".
 _CUT_SHORT = re.compile(
     r".*(?:[bdfgkmnpstvwz]l|chl|[a-zäöü]{4}rl|chn|[bdfgkpt]r|olog)|[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xzß]{2,}"
