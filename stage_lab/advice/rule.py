@@ -48,7 +48,8 @@ class Rule:
     `pattern` is a worked example, before and after, for the faults that get no fix. Settings may
     name a whole `group`. A rule that `needs_lines` is left out for Word, OpenDocument and PDF.
     One that `yields_to_splits` is only a note in a sentence that has to be split anyway.
-    One that is `about_words` judges a word without its sentence, and leaves `terms` alone.
+    One that is `about_words` judges a word without its sentence, and leaves names, addresses and
+    `terms` alone.
 
     `examples` and `traps` are the rule's tests. An example has the words at fault in square
     brackets, and maps to the sentence with the fix, or to None if it must get none. The rule must

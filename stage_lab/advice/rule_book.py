@@ -6,6 +6,8 @@ import pkgutil
 from collections.abc import Iterable
 
 from stage_lab.advice import checks
+from stage_lab.advice.as_written import AsWritten
+from stage_lab.advice.harm import is_harmless
 from stage_lab.advice.levels import LEVELS
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Construction, Fault, Rule
@@ -49,8 +51,8 @@ def _in_force(
 
 
 def faults(sentence: Parsed, max_statements: int) -> list[tuple[Rule, Fault]]:
-    """With the levels that the settings give."""
-    settings = sentence.settings
+    """With the levels that the settings give, and only the fixes that do no harm."""
+    settings, as_written = sentence.settings, AsWritten(sentence)
     chosen = in_force(settings, sentence.reading.document.name)
     # All constructions take part, or the items of an ignored list would come back as pairs.
     constructions = [rule for rule in rules().values() if isinstance(rule, Construction)]
@@ -62,8 +64,21 @@ def faults(sentence: Parsed, max_statements: int) -> list[tuple[Rule, Fault]]:
         (rule, fault._replace(level="note") if is_split and rule.yields_to_splits else fault)
         for rule in chosen
         for fault in rule.find(sentence)
+        if not (rule.about_words and as_written.is_exempt(fault.ranges[0]))
     )
     return [
-        (rule, fault._replace(level=settings.levels.get(rule.id, fault.level)))
+        (
+            rule,
+            _harmless(fault, as_written)._replace(level=settings.levels.get(rule.id, fault.level)),
+        )
         for rule, fault in found
     ]
+
+
+def _harmless(fault: Fault, as_written: AsWritten) -> Fault:
+    """Its fix, if that may stand, has the range that it `replaces`."""
+    fix, edit = fault.fix, fault.replaces or (fault.ranges[0][0], fault.ranges[-1][1])
+    old = as_written.sentence.written[slice(*edit)]
+    if fix is not None and is_harmless(old, fix) and as_written.allows(edit, fix):
+        return fault._replace(replaces=edit)
+    return fault._replace(fix=None, replaces=None, sure=False)

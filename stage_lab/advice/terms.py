@@ -23,7 +23,7 @@ _COMMON_TERMS = (
 )
 _INSTITUTION = re.compile(
     "(amt|amtes|ministeriums?|minister(in)?|agentur|zentrale|zentrum|institut|verein|verband|"
-    "gesetz|beauftragter?|ausschuss|behörde|anstalt|gesellschaft|beirat|stiftung)$"
+    "gesetz|beauftragter?|ausschuss|behörde|anstalt|gesellschaft|(bei|zentral)rat|stiftung|gericht)$"
 )
 _ENDING = re.compile("(?<=...)(e[mnrs]?|n|s)$")
 _FEMININE = re.compile("(.{3,})in(nen)?")
@@ -33,7 +33,7 @@ _LONGEST_TITLE = 6
 
 
 @functools.lru_cache(maxsize=2**14)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     """The same for a word in any case, with or without hyphens and endings."""
     return _ENDING.sub("", "".join(filter(str.isalnum, word.casefold())))
 
@@ -46,7 +46,7 @@ class Terms:
         self._lengths: dict[str, set[int]] = {}
         common = _COMMON_TERMS.split(", ")
         for number, term in enumerate((*common, *own)):
-            if stems := tuple(_stem(corpus_spelling(w)) for w in term.split() if is_word(w)):
+            if stems := tuple(stem(corpus_spelling(w)) for w in term.split() if is_word(w)):
                 self._is_own[stems] = number >= len(common)
                 self._lengths.setdefault(stems[0], set()).add(len(stems))
 
@@ -63,9 +63,9 @@ class Terms:
 
     def _found(self, words: Sequence[Word]) -> Iterator[tuple[Word, Word, bool]]:
         words = [word for word in words if is_word(word.text)]
-        stems = tuple(_stem(word.text) for word in words)
-        for start, stem in enumerate(stems):
-            for length in self._lengths.get(stem, ()):
+        stems = tuple(stem(word.text) for word in words)
+        for start, first in enumerate(stems):
+            for length in self._lengths.get(first, ()):
                 if start + length <= len(stems) and stems[start : start + length] in self._is_own:
                     is_own = self._is_own[stems[start : start + length]]
                     yield words[start], words[start + length - 1], is_own
@@ -77,10 +77,14 @@ def fixed_words(tree: Parse, terms: Terms) -> set[int]:
     return {index for place in places for index in place}
 
 
+def is_institution(noun: Word) -> bool:
+    return bool(_INSTITUTION.search(noun.text.lower()))
+
+
 def _institutions(words: Sequence[Word]) -> Iterator[range]:
     """What follows the first noun of "Amt für Kinder, Jugend und Familie"."""
     for noun, preposition in itertools.pairwise(words):
-        if preposition.text in ("für", "zur") and _INSTITUTION.search(noun.text.lower()):
+        if preposition.text in ("für", "zur") and is_institution(noun):
             end = preposition.i
             for word in words[preposition.i + 1 :]:
                 if word.tag in ("NN", "NE") and words[word.i - 1].tag not in ("NN", "NE"):

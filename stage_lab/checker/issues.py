@@ -5,7 +5,6 @@ from typing import Any
 
 from pydantic.json_schema import SkipJsonSchema
 
-from stage_lab.advice.harm import is_harmless
 from stage_lab.advice.levels import Level
 from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.advice.rule_book import rules
@@ -40,13 +39,9 @@ class Issue:
     @classmethod
     def of(cls, rule: Rule, fault: Fault, reading: Reading) -> "Issue":
         message, marks = fault.message or Message(rule.en, rule.de), fault.ranges
-        fix = edit = replaces = None
-        start, end = fault.replaces or extent(marks)
-        if fault.fix is not None and is_harmless(reading.text[start:end], fault.fix):
-            fix, edit = fault.fix, (start, end)
-            replaces = extent(reading.in_source([edit]))
         level, ranges = fault.level or rule.level, reading.in_source(marks)
-        sure = fault.sure and fix is not None
+        fix, edit, sure = fault.fix, fault.replaces, fault.sure
+        replaces = extent(reading.in_source([edit])) if edit else None
         return cls(rule.id, level, ranges, message.en, fix, replaces, message.de, marks, edit, sure)
 
     def explain(self, language: str) -> str:

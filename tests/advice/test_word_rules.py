@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from stage_lab.advice.rule_book import rules
 from stage_lab.advice.settings import Settings
-from stage_lab.advice.vocabulary.compounds import cuts
+from stage_lab.advice.vocabulary.compounds import parts
 from stage_lab.german.lexicon import words
 
 WORD_RULES = tuple(rule.id for rule in rules().values() if rule.about_words)
@@ -43,16 +43,72 @@ def test_parts_are_joined_as_the_settings_say_or_else_as_the_document_does(befor
         "Schwieger-tochter",
         "Weihnachts-feier-tage",
         "Geschwindigkeits-begrenzung",
+        "Eisenbahn-verbindung",
         "Berücksichtigung",
         "Schwangerschaften",
         "Schadstoffemissionen",  # Or "Schadstoffe-Missionen".
     ],
 )
 def test_a_compound_is_cut_between_its_words_only(split):
-    word = split.replace("-", "")
-    for cut in reversed(cuts(word, 15)):
-        word = f"{word[:cut]}-{word[cut:]}"
-    assert word == split
+    assert "-".join(parts(split.replace("-", ""), 15)) == split
+
+
+@pytest.mark.parametrize(
+    ("text", "fixes"),
+    [
+        ("Der Saal ist gross. Zudem ist er hell.", {"Zudem": "Ausserdem"}),
+        ("Sie warten 5 min. vor der Tür.", {"min.": "Minuten"}),
+        ("Im Kloster wohnt ein Abt. Er ist alt.", {}),
+        ("Das steht in den Abs. 2 und 3.", {"Abs.": None}),
+        ("Sie brauchen zwei bis dreihundert Euro.", {"zwei bis dreihundert": None}),
+        ("Wir haben hundert zwanzig Gäste.", {"hundert zwanzig": None}),
+        ("Im Teich schwimmen viel hundert Fische.", {"hundert": None}),
+        ("Das steht in Teil I bis III.", {"I": None, "III": None}),
+        ("Der Saft hat 5 mg/5 ml.", {"mg/5 ml": None}),
+        ("Das kostet 3 Mio. € im Jahr.", {"3 Mio": None, "Mio. €": "Millionen Euro"}),
+        ("Ab 38,5 °C nehmen Sie 50 µg.", {"°C": "Grad Celsius", "µg": "Mikrogramm"}),
+        ("Das Mittel ist potenziell tödlich.", {"potenziell": None}),
+    ],
+)
+def test_a_fix_fits_its_sentence_and_changes_a_quantity_whole(text, fixes):
+    assert found(text) == fixes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wir verleihen den Preis der Schülerin.",
+        "Der Vertrag endet mit Ablauf des Jahres.",
+        "Der Beruf des Bäckers ist anstrengend.",
+        "Wir brauchen den Namen der*des Mieter*in.",
+        "Der Blauwal ist das größte Tier der Welt.",
+    ],
+)
+def test_a_genitive_that_names_no_owner_gets_no_von(text):
+    assert list(found(text, ("genitive",)).values()) == [None]
+
+
+@pytest.mark.parametrize(
+    ("text", "sure"),
+    [
+        ("Wir zahlen die Krankenversicherung.", True),
+        ("Wir gehen ins Hotel Sonnenblumengarten.", False),
+        ("Das Mittel ist verschreibungspflichtig.", False),
+        ("Es gibt z. B. Brot.", True),
+        ("Das steht in Abs. 2.", False),
+        ("Nehmen Sie 50 mg davon.", True),
+        ("Wir sind nach 5 km da.", False),
+        ("Sie haben vierzehn Tage Zeit.", True),
+        ("Wir lesen die drei Musketiere.", False),
+        ("Das kostet 9 € im Monat.", True),
+        ("Es gibt Kaffee & Kuchen.", False),
+        ("Sie benötigen einen Pass.", False),
+        ("Wir brauchen eine Kopie des Vertrags.", False),
+    ],
+)
+def test_a_fix_is_sure_only_if_it_cannot_change_meaning_or_grammar(text, sure):
+    [finding] = CHECKER.analyze(text, settings=Settings(select=(*WORD_RULES, "genitive")))
+    assert [issue.sure for issue in finding.issues if issue.fix] == [sure]
 
 
 def test_the_limits_are_the_offices():

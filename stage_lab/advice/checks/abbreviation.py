@@ -1,106 +1,94 @@
 """Abbreviations and acronyms, but for the everyday ones and those that the text explains."""
 
-import functools
 import re
-import tomllib
 from collections.abc import Iterator
-from importlib.resources import files
-from typing import Any
 
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.advice.vocabulary.habits import is_explained, joint
+from stage_lab.advice.vocabulary.habits import in_own_spelling, is_explained
+from stage_lab.advice.vocabulary.quantities import is_abbreviated, unit_in_full
 from stage_lab.advice.vocabulary.word_list import look_up
-from stage_lab.advice.vocabulary.wording import LETTER, Wording, but_for_terms, capitalised
+from stage_lab.advice.vocabulary.wording import LETTER, Wording, capitalised, wording
+from stage_lab.german.abbreviations import Abbreviation, read_as
 
 # Several short words with their stops, or one word with or without.
 _CANDIDATE = re.compile(
     rf"(?<!{LETTER})(?:(?:{LETTER}\. ?){{1,3}}(?:Chr|Zt|Hd|{LETTER})(?:\.|(?<=\.B)\b)"
-    rf"|Tel\.-Nr\.|km/h|{LETTER}++\.?)"
+    rf"|Tel\.-Nr\.|{LETTER}++\.?)"
 )
 # "AOK", "GmbH", "eID" and "NGOs", but not "iPad" or "YouTube".
 _ACRONYM = re.compile("(?=.{2,8}$)[eg]?(?:[A-ZÄÖÜ][a-zäöü]{0,4})+[A-ZÄÖÜ]s?")
 _ROMAN = re.compile("[IVX]+|X*[SL]|[MDCLXVI]{4,}")
-_NUMBER_BEFORE = re.compile(r"(?<![\d.,])(\d[\d.,]*) ?\Z")
 _DAY = "(?:Mo|Di|Mi|Do|Fr|Sa|So)"
 _DAY_LINK = " ?(?:[-–,+&/]|bis|und) ?"
-_DAY_AFTER = re.compile(rf"{_DAY_LINK}{_DAY}\b|[,:]? (?:von |ab )?\d")
+_DAY_AFTER = re.compile(rf"{_DAY_LINK}{_DAY}\b")
 _DAY_BEFORE = re.compile(rf"\b(?:{_DAY}\.?{_DAY_LINK}|(?:[Aa]m|[Jj]eden) )\Z")
+# "Fr. 50" is a sum of money.
+_TIME = re.compile(r"[,:]? (?:von |ab )?(?:\d[\d:. –-]*(?:bis [\d:.]+ )?Uhr|\d\d?\.\d\d?\.)")
 _CUT_COMPOUND = re.compile(r"(.{3,})(str|nr)\.")
 _WHOLE_WORD = re.compile("(?:[aeiou]|e[lnrst]|[iu]ng)$")
-_CUT_ENDS = {"str": "straße", "nr": "nummer"}
+_CUT_ENDS = {"str": "straße", "nr": "·nummer"}
 _GOES_ON = re.compile(r"[^\S\r\n]*\S")
 _VOWEL = re.compile("[aeiouyäöü]", re.IGNORECASE)
-_DATIVE = re.compile(r"\b(?:von|mit|nach|bei|zu|ab|aus|seit|in|unter|vor) (?:\w+ )?[\d.,]+ ?\Z")
+_DATIVE = re.compile(r"\b(?:von|mit|nach|bei|zu|ab|aus|seit|in|unter|vor) (?:\w+ )?\Z", re.I)
 _GENITIVE = re.compile(r"\b(?:des|eines|dieses) (?:\w+ )?\Z", re.IGNORECASE)
+_SEVERAL = re.compile(r" ?\d+\w?(?: und | bis |, | ?[-–] ?)\d")
+_NOUN_TAGS = ("NN", "NE", "ADJA")
 
 
-@functools.cache
-def _listed() -> dict[str, Any]:
-    data = files("stage_lab.advice.vocabulary").joinpath("abbreviations.toml").read_text("utf-8")
-    tables = tomllib.loads(data)
-    everyday = set(tables.pop("everyday").split())
-    return {"everyday": everyday} | {
-        name: {short.replace(" ", ""): full for short, full in table.items()}
-        for name, table in tables.items()
-    }
+def _find(text: Wording) -> list[Fault]:
+    return sorted([*_units(text), *_others(text)], key=lambda fault: fault.ranges)
 
 
-@functools.cache
-def _plainly_spelt() -> set[str]:
-    """Those with neither a stop nor a second capital are known by the list alone."""
-    return {short for table in _listed().values() for short in table if short.isalpha()}
+def _units(text: Wording) -> Iterator[Fault]:
+    for quantity in text.quantities:
+        unit, (start, end) = quantity["unit"], quantity.span("unit")
+        # "Haus 3g" has none.
+        if unit and is_abbreviated(unit) and (len(unit) > 1 or text.text[start - 1] == " "):
+            full, sure = unit_in_full(quantity)
+            # "In 5 Kilometern", but "in 5 Kilometer Höhe" and "von 1 Meter".
+            is_plural = quantity["amount"] != "1" and not re.match(" [A-Z]", text.after(end))
+            if is_plural and _DATIVE.search(text.before(quantity.start())):
+                full = re.sub(r"^(\S*(?:eter|iter))\b", r"\1n", full)
+            yield _fault(text, start, end, Abbreviation(unit, "", "unit", full, "sure" * sure))
 
 
-def _find(text: Wording) -> Iterator[Fault]:
+def _others(text: Wording) -> Iterator[Fault]:
     for match in _CANDIDATE.finditer(text.text):
         start, short = match.start(), match[0]
         # A stop that ends the sentence is no part of "SGB."
-        for form in (short, short[:-1]) if short.endswith(".") else (short,):
-            if form.isalpha() and form[1:].islower() and form not in _plainly_spelt():
+        for form in () if start in text.in_units else dict.fromkeys((short, short.rstrip("."))):
+            is_word = form.isalpha() and form[1:].islower()
+            if is_word and form not in read_as("anywhere") and form not in read_as("day"):
                 continue
-            full = _full_form(text, start, start + len(form))
-            if full is not None:
+            if reading := _reading(text, start, start + len(form)):
                 if form[1:].islower() or not is_explained(text.sentence, form):
-                    yield _fault(text, start, start + len(form), full)
+                    yield _fault(text, start, start + len(form), reading)
                 break
 
 
-def _full_form(text: Wording, start: int, end: int) -> str | None:
-    """Empty for an abbreviation whose words are not known, and None for no abbreviation."""
-    tables, short = _listed(), text.text[start:end].replace(" ", "")
-    before, after = text.before(start), text.after(end)
-    if short in tables["everyday"] or short.removesuffix("s") in tables["everyday"]:
+def _reading(text: Wording, start: int, end: int) -> Abbreviation | None:
+    """None for no abbreviation."""
+    short, after = text.text[start:end].replace(" ", ""), text.after(end)
+    unknown = Abbreviation(short, "", "anywhere", "", "")
+    if short in read_as("everyday") or short.removesuffix("s") in read_as("everyday"):
         return None
-    forms = [short]
-    if text.opens_sentence(start):
-        forms.append(short[0].lower() + short[1:])
-    unit = tables["after_a_number"].get(short)
-    if unit and (number := _NUMBER_BEFORE.search(before)):
-        if len(short) == 1 and not before.endswith(" "):  # "Haus 3g"
-            return None
-        full = unit.split("/")[0 if number[1] == "1" else -1]
-        return full + "n" * (full.endswith(("eter", "iter")) and _needs_n(text, start, end))
-    day = tables["days"].get(short.removesuffix("."))
-    if day and (_DAY_BEFORE.search(before) or (short != "So" and _DAY_AFTER.match(after))):
-        return day
-    table = tables["before_a_number"] if re.match(r" ?[\d§]", after) else {}
-    if short in tables["before_no_noun"] and re.match(r" \w", after):
-        is_before_noun = text.word(end + 1).tag in ("NN", "NE", "ADJA")
-        table = table if is_before_noun else tables["before_no_noun"]
+    if day := read_as("day").get(short.removesuffix(".")):
+        if _DAY_BEFORE.search(text.before(start)) or _DAY_AFTER.match(after):
+            return day
+        if short != "So" and _TIME.match(after):
+            return day._replace(grade="")
+    forms = [short, short[0].lower() + short[1:]] if text.opens_sentence(start) else [short]
+    places = ["number"] * bool(re.match(r" ?[\d§]", after)) + ["adverb", "anywhere"]
     for form in forms:
-        if (full := table.get(form, tables["anywhere"].get(form))) is not None:
-            return full if form == short else capitalised(full)
+        if found := next((read_as(at)[form] for at in places if form in read_as(at)), None):
+            # Before a noun, "tägl." needs an ending.
+            if found.where == "adverb" and text.word(end + 1).tag in _NOUN_TAGS:
+                return unknown
+            return found if form == short else found._replace(full=capitalised(found.full))
     if cut := _CUT_COMPOUND.fullmatch(short):
-        return text.written(start, start + len(cut[1])) + _CUT_ENDS[cut[2]]
+        return unknown._replace(full=text.written(start, start + len(cut[1])) + _CUT_ENDS[cut[2]])
     is_short = _is_cut_short(short, after) if "." in short else _is_acronym(text, start, end)
-    return "" if is_short else None
-
-
-def _needs_n(text: Wording, start: int, end: int) -> bool:
-    """ "In 5 Kilometern", but "in 5 Kilometer Höhe" and "von 1 Meter"."""
-    before = text.before(start)
-    is_one = re.search(r"(?<![\d.,])1 ?\Z", before)
-    return bool(_DATIVE.search(before) and not is_one and not re.match(" [A-Z]", text.after(end)))
+    return unknown if is_short else None
 
 
 def _is_cut_short(short: str, after: str) -> bool:
@@ -115,7 +103,7 @@ def _is_cut_short(short: str, after: str) -> bool:
     if not word[1:].islower() or word in ("St", "Hm", "Pst"):
         return False
     if not _VOWEL.search(word):
-        return word not in _listed()["after_a_number"] and word not in _listed()["everyday"]
+        return word not in read_as("unit") and word not in read_as("everyday")
     if not goes_on or _WHOLE_WORD.search(word):
         return False
     entry = look_up(word)
@@ -141,25 +129,43 @@ def _is_acronym(text: Wording, start: int, end: int) -> bool:
     return entry.frequency < (3.3 if entry.kinds or len(word) > 5 else 4.2)
 
 
-def _fault(text: Wording, start: int, end: int, full: str) -> Fault:
-    marks, before, after = (text.range(start, end),), text.before(start), text.after(end)
-    may_follow = full in ("Straße", "Nummer", *_listed()["days"].values())
-    is_in_compound = re.match(rf"-(?!{_DAY}\b)", after) or (
-        re.search(r"\w-\Z", before) and not may_follow
-    )
-    if not full or is_in_compound or (full[0].isupper() and _GENITIVE.search(before)):
+def _fault(text: Wording, start: int, end: int, reading: Abbreviation) -> Fault:
+    marks, full = (text.range(start, end),), reading.full
+    if reading.grade == "hint":  # Written out, it would be a hard word.
+        de = f"Die Abkürzung ist schwer. Leichter ist: „{full}“."
+        return Fault(marks, message=Message(f"This abbreviation is hard; try “{full}”.", de))
+    stop = _stop(text, end, reading)
+    if not full or stop is None or _needs_another_form(text, start, end, reading):
         return Fault(marks)
-    first, *others = full.split("·")
-    fix = joint(text.sentence).join(first, *others) if others else full
-    fix = " " * before[-1:].isdigit() + fix + " " * after[:1].isalnum()
-    if text.text[end - 1] != "." or after.strip('"“”«»'):
-        return Fault(marks, fix)
-    # This stop does two jobs. If the line goes on, it may not end the sentence after all.
-    reading = text.sentence.reading
-    goes_on = _GOES_ON.match(reading.document.prose, reading.start + len(reading.text))
-    if goes_on and not full.startswith("und "):
-        return Fault(marks)
-    return Fault(marks, fix if reading.is_fragment else fix + ".")
+    fix = text.padded(start, end, in_own_spelling(text.sentence, full)) + stop
+    return Fault(marks, fix, sure=reading.grade == "sure")
+
+
+def _needs_another_form(text: Wording, start: int, end: int, reading: Abbreviation) -> bool:
+    """In a compound, in the genitive, or in the plural: "in den Abs. 2 und 3"."""
+    before, after = text.before(start), text.after(end)
+    may_follow = reading.full in ("Straße", "Nummer") or reading.where == "day"
+    is_last_part = re.search(r"[^\W\d]-\Z", before) and not may_follow
+    if is_last_part or re.match(rf"-(?!{_DAY}\b)", after):
+        return True
+    is_plural = text.has_article(start) and _SEVERAL.match(after)
+    return reading.full[0].isupper() and bool(is_plural or _GENITIVE.search(before))
+
+
+def _stop(text: Wording, end: int, reading: Abbreviation) -> str | None:
+    """What is left of the abbreviation's full stop. None where it may or may not end a sentence."""
+    after, passage = text.after(end), text.sentence.reading
+    if text.text[end - 1] != ".":
+        return ""
+    if after.strip('"“”«»'):
+        # A noun can follow "z. B.", but after "usw." or "5 Min." it may start the next sentence.
+        is_noun = text.word(end + 1).tag in _NOUN_TAGS or after.startswith(" Ihr")
+        is_led = reading.stop == "open" and is_noun
+        return "" if is_led or not re.match(r"\s*(?!Euro)[A-ZÄÖÜ]", after) else None
+    goes_on = _GOES_ON.match(passage.document.prose, passage.start + len(passage.text))
+    if goes_on and reading.stop != "closing":
+        return None
+    return "" if passage.is_fragment else "."
 
 
 RULE = Rule(
@@ -170,15 +176,16 @@ RULE = Rule(
     de="Schreiben Sie die Abkürzung aus. Oder erklären Sie die Abkürzung.",
     pattern=("Fahren Sie mit dem ÖPNV.", "Fahren Sie mit Bus und Bahn."),
     about_words=True,
-    find=but_for_terms(_find),
+    find=lambda sentence: _find(wording(sentence)),
     examples={
         "Es gibt [z.\u00a0B.] Brot, Obst [usw.]": "Es gibt zum Beispiel Brot, Obst und so weiter.",
-        "[Ggf.] gilt [Abs.] 1 im [SGB].": "Gegebenenfalls gilt Absatz 1 im Sozial-Gesetz-Buch.",
+        "[Evtl.] gilt [Abs.] 1 im [SGB].": "Vielleicht gilt Absatz 1 im Sozial-Gesetz-Buch.",
+        "Die Dosis ist 15 [mg/kg].": "Die Dosis ist 15 Milligramm pro Kilogramm.",
+        "Bei [evtl.] Fragen zahlen Sie [ggf.] [Fr.] 50.": None,
         "Kommen Sie in die [Hauptstr.] 5.": "Kommen Sie in die Hauptstraße 5.",
         "Wir öffnen [Mo.] bis [Fr.] für 1 [Std.]": "Wir öffnen Montag bis Freitag für 1 Stunde.",
         "Der Weg ist 5[km] lang.": "Der Weg ist 5 Kilometer lang.",
         "Das ist eine Regel des [SGB].": None,
-        "Schreiben Sie [z. Hd.] Frau Berg.": None,
         "Die [AOK] braucht ein [ärztl.] Attest aus einem [EU]-Land.": None,
     },
     traps=(

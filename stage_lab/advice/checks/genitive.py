@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from stage_lab.advice.checks.nominal_style import is_action
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.cases import Phrase, analyses, in_dative, is_determiner, phrase_at
 from stage_lab.advice.rewriting.stretches import stretch
@@ -41,9 +42,14 @@ _NAME = re.compile(
     "(Welt|Aktions|Gedenk)tag de[rs] .*"
 )
 _BEFORE_NAMES = words("Stiftung Verein Projekt Aktion Initiative Film Ausstellung Motto")
-# These nouns make a set phrase with their genitive: "im Laufe der Zeit".
-_SET_HEADS = words("laufe lauf sinne zuge grunde namen ehren wege")
-_SET_NOUNS = words("art erachtens wissens zeiten")
+# These make a set phrase with their genitive: "im Laufe der Zeit".
+_SET_HEADS = words("laufe lauf sinne zuge grunde namen wege falle fall rahmen folge")
+# After these the genitive says which one, and not whose: "der Beruf des Bäckers".
+_NAMING_HEADS = words(
+    "beruf rolle titel posten rang begriff gefühl gefahr risiko möglichkeit recht pflicht "
+    "handwerk prinzip form art problem frage zeichen"
+)
+_SET_NOUNS = words("art erachtens wissens zeit zeiten welt erde")
 _COMMON = Message(
     "This genitive is common, and some rule books allow it.",
     "Dieser Genitiv ist gut bekannt. Manche Regelwerke erlauben ihn.",
@@ -165,15 +171,24 @@ def _fault(sentence: Parsed, before: Word, phrase: Phrase) -> Fault:
 
 
 def _with_von(sentence: Parsed, before: Word, phrase: Phrase) -> str | None:
-    is_set = before.text.lower() in _SET_HEADS and sentence.shape[: before.i].endswith("P")
+    head, front = before.text.lower(), sentence.shape[: before.i]
+    # So does a noun straight after its preposition: "mit Ablauf des Jahres".
+    is_bare = front.endswith("P") and sentence.words[before.i - 1].tag == "APPR"
+    is_set = is_bare or (front.endswith("P") and head in _SET_HEADS) or head in _NAMING_HEADS
     if not phrase.noun.text[-1].isalpha() or not before.text[-1].isalpha():
         return None
-    if is_set or phrase.noun.text.lower() in _SET_NOUNS:
+    if is_set or phrase.noun.text.lower() in _SET_NOUNS or phrase.words[0].text.startswith("kein"):
+        return None
+    if is_action(before):  # "Die Betreuung der Mutter" may be of her or by her.
+        return None
+    # The other half of "der*des" or "des Arztes/der Ärztin" would stay in the genitive.
+    if not sentence.spell(phrase.words[0]).isalpha() or "/" in sentence.written:
         return None
     if phrase != phrase_at(sentence, phrase.words[0].i) or phrase.noun.dep in ("og", "sb", "oa"):
         return None
     looks_dative = sentence.shape[before.i] in "NE" and analyses(phrase, "Dat")
-    if looks_dative and (phrase.noun.dep != "ag" or _may_be_dative(sentence, phrase)):
+    may_receive = (phrase.can_act and "V" in front) or _may_be_dative(sentence, phrase)
+    if looks_dative and (phrase.noun.dep != "ag" or may_receive):
         return None
     # "Aus diesen Geräten entstand der Computer" needs its subject.
     has_subject = any(word.dep in ("sb", "ep") for word in segment(sentence, phrase.noun))

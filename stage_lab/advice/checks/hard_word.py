@@ -8,14 +8,12 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.advice.vocabulary.habits import is_explained, joint
+from stage_lab.advice.vocabulary.habits import in_own_spelling, is_explained
 from stage_lab.advice.vocabulary.rarity import has_known_end, is_foreign, is_rare
 from stage_lab.advice.vocabulary.word_list import look_up
-from stage_lab.advice.vocabulary.wording import LETTER, Wording, but_for_terms, capitalised
+from stage_lab.advice.vocabulary.wording import LETTER, Wording, capitalised, wording
+from stage_lab.german.lexicon import ADJECTIVE_ENDINGS
 
-_ENDINGS = ("e", "em", "en", "er", "es", "n", "s")
-_NAMING = re.compile(r"\b(?:Frau|Herrn?|Dr\.|Familie|Firma|namens|heißt|hieß|Stadt|König) \Z")
-_BEFORE_A_NOUN = ("ART", "APPRART", "ADJA", "PPOSAT", "PDAT", "PIAT", "PWAT")
 _AUXILIARIES = ("haben", "sein", "werden")
 _RARE = Message(
     "This word is rare; use a better known one, or explain it.",
@@ -56,18 +54,13 @@ def _find(text: Wording) -> Iterator[Fault]:
 def _is_opaque_noun(text: Wording, run: re.Match[str]) -> bool:
     """Its parts give no clue, and its article shows that it is no name."""
     is_noun = run[0].istitle() and look_up(run[0]).is_noun
-    return is_noun and _has_article(text, run.start()) and not has_known_end(run[0])
-
-
-def _has_article(text: Wording, offset: int) -> bool:
-    index = text.word(offset).i
-    return index > 0 and text.sentence.words[index - 1].tag in _BEFORE_A_NOUN
+    return is_noun and text.has_article(run.start()) and not has_known_end(run[0])
 
 
 def _is_ordinary_word(text: Wording, run: re.Match[str]) -> bool:
     """No name, abbreviation or piece of a word, and not explained."""
     word, entry, tag = run[0], look_up(run[0]), text.word(run.start()).tag
-    if not word[1:].islower() or "E" in entry.kinds or _NAMING.search(text.before(run.start())):
+    if not word[1:].islower() or "E" in entry.kinds:
         return False
     signs_of_a_noun = entry.is_noun + is_foreign(word) + (tag != "NE")
     if word[0].isupper() and signs_of_a_noun < 2:
@@ -96,8 +89,8 @@ def _with_plain_word(text: Wording, start: int, end: int, plain: _Plain, is_own:
         f"This word is hard; try “{hint}”.", f"Das Wort ist schwer. Leichter ist: „{hint}“."
     )
     fix = plain.form if _fits(text, start, end, plain) else None
-    if fix and "·" in fix and not is_own:
-        fix = joint(text.sentence).join(*fix.split("·"))
+    if fix and not is_own:
+        fix = in_own_spelling(text.sentence, fix)
     if fix and text.text[start].isupper() and fix.split()[0].islower():
         fix = capitalised(fix) if text.opens_sentence(start) or plain.kind != "noun" else fix
     return Fault((text.range(start, end),), fix, message=message)
@@ -116,7 +109,7 @@ def _fits(text: Wording, start: int, end: int, plain: _Plain) -> bool:
     if plain.kind == "noun":
         genders = look_up(hard).genders, look_up(re.split(r"\W", plain.form)[-1]).genders
         differ = all(genders) and genders[0].isdisjoint(genders[1])
-        return not (differ and _has_article(text, start))
+        return not (differ and text.has_article(start))
     return True
 
 
@@ -126,7 +119,7 @@ def _official() -> _Table:
     lists = tomllib.loads(data)
     forms = _forms(lists["hints"] | lists["verbs"], exact=False) | _forms(lists["same_place"])
     for hard, plain in lists["adjectives"].items():
-        forms |= {hard + end: _Plain(plain, plain + end) for end in ("", *_ENDINGS[:5])}
+        forms |= {hard + end: _Plain(plain, plain + end) for end in ("", *ADJECTIVE_ENDINGS)}
     for hard, plain in lists["verbs"].items():
         pairs = zip(_present(hard), _present(plain), strict=True)
         forms |= {old: _Plain(plain, new, "verb") for old, new in pairs}
@@ -145,7 +138,11 @@ def _forms(plain_words: Mapping[str, str], exact: bool = True) -> dict[str, _Pla
         stems = [hard]
         if hard.islower() and hard.endswith(("en", "ln", "rn")):
             stems += _present(hard)
-        forms |= {stem + end: _Plain(plain) for stem in stems for end in ("", *_ENDINGS)}
+        forms |= {
+            stem + end: _Plain(plain)
+            for stem in stems
+            for end in ("", "n", "s", *ADJECTIVE_ENDINGS)
+        }
     if exact:
         for hard, plain in plain_words.items():
             forms[hard] = _Plain(plain, plain, "noun" if hard[:1].isupper() else "")
@@ -174,7 +171,7 @@ RULE = Rule(
     de="Das Wort ist schwer. Nehmen Sie ein leichtes Wort. Oder erklären Sie das Wort.",
     pattern=("Wir machen einen Workshop.", "Wir machen eine Arbeits-Gruppe."),
     about_words=True,
-    find=but_for_terms(_find),
+    find=lambda sentence: _find(wording(sentence)),
     examples={
         "Sie [benötigen] [lediglich] ein [Lichtbild].": "Sie brauchen nur ein Foto.",
         "[Zudem] fehlen die [erforderlichen] Papiere.": "Außerdem fehlen die nötigen Papiere.",

@@ -5,16 +5,13 @@ import re
 from collections.abc import Iterator
 
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.advice.vocabulary.compounds import cuts
+from stage_lab.advice.terms import is_institution
+from stage_lab.advice.vocabulary.compounds import is_plain_compound, parts
 from stage_lab.advice.vocabulary.habits import joint
 from stage_lab.advice.vocabulary.word_list import look_up
-from stage_lab.advice.vocabulary.wording import Wording, but_for_terms
+from stage_lab.advice.vocabulary.wording import Wording, wording
+from stage_lab.german.lexicon import ADJECTIVE_ENDINGS
 
-_STREET = re.compile("(?:stra(?:ß|ss)e|str|weg|platz|allee|gasse|damm|ring|ufer|promenade)$")
-_PLACE_ENDINGS = ("hausen", "heim", "dorf", "burg", "berg", "bach", "ingen", "hofen", "stadt")
-_HOUSE_NUMBER = re.compile(r"\.? \d{1,3}(?!\d)")
-# A person's title, or a postcode.
-_BEFORE_A_NAME = re.compile(r"(?:\b(?:Frau|Herrn?|Dr\.|Prof\.)|(?<![\d.,])\d{5}) (?:\w+-)?\Z")
 _NO_COMPOUND = Message(
     "This word is long; use a shorter one, or split it into its parts.",
     "Das Wort ist lang. Nehmen Sie ein kürzeres Wort. Oder trennen Sie es in seine Teile.",
@@ -24,34 +21,32 @@ _NO_COMPOUND = Message(
 def _find(text: Wording) -> Iterator[Fault]:
     limit = text.sentence.settings.max_letters
     for run in text.runs:
-        if len(run[0]) > limit and not _is_name(text, run):
-            fix = _split(text, run, limit)
-            yield Fault((text.range(*run.span()),), fix, message=None if fix else _NO_COMPOUND)
+        if len(run[0]) > limit:
+            marks, fix = (text.range(*run.span()),), _split(text, run, limit)
+            sure = _is_plain_noun(text, run) and is_plain_compound(run[0], limit)
+            yield Fault(marks, fix, message=None if fix else _NO_COMPOUND, sure=sure)
 
 
-def _is_name(text: Wording, run: re.Match[str]) -> bool:
-    word, entry = run[0], look_up(run[0])
-    if _STREET.search(word[-10:]) and (
-        _HOUSE_NUMBER.match(text.after(run.end())) or word.endswith("straße")
-    ):
-        return not entry.is_noun
-    if _BEFORE_A_NAME.search(text.before(run.start())):
-        return word[0].isupper() and not entry.is_noun
-    # The tagger takes many an unknown compound for a name.
-    if entry.is_noun or not (entry.kinds == "E" or text.word(run.start()).tag == "NE"):
-        return False
-    return word.endswith(_PLACE_ENDINGS) or not cuts(word, len(word))
+def _is_plain_noun(text: Wording, run: re.Match[str]) -> bool:
+    """No office's name, nor perhaps part of a name beside another noun: "Hotel Gartenblick"."""
+    word, shape = text.word(run.start()), text.sentence.shape
+    beside = shape[word.i - 1 : word.i] + shape[word.i + 1 : word.i + 2]
+    may_be_name = is_institution(word) or re.search("[NE]", beside) or text.is_joined(*run.span())
+    return word.tag == "NN" and run[0].istitle() and not may_be_name
 
 
 def _split(text: Wording, run: re.Match[str], limit: int) -> str | None:
-    word, start = run[0], run.start()
-    is_adjective = text.opens_sentence(start) and text.word(start).tag in ("ADJA", "ADJD")
+    word, start, tag = run[0], run.start(), text.word(run.start()).tag
+    as_noun = parts(word.capitalize(), limit)
+    # The tagger takes a noun that stands alone for an adjective.
+    may_be_adjective = word.endswith(ADJECTIVE_ENDINGS) or not look_up(as_noun[-1]).genders
+    is_adjective = text.opens_sentence(start) and tag in ("ADJA", "ADJD") and may_be_adjective
     is_noun = word[0].isupper() and not is_adjective
-    at = cuts(word.capitalize() if is_noun else word.lower(), limit)
-    # Verbs such as "zusammengearbeitet" are not written in parts.
-    if not at or (not is_noun and text.word(start).tag.startswith("V")):
+    found = as_noun if is_noun else parts(word.lower(), limit)
+    # Neither are a street and a verb such as "zusammengearbeitet" written in parts.
+    if len(found) < 2 or word.endswith("str") or (not is_noun and tag.startswith("V")):
         return None
-    edges = [start, *(start + cut for cut in at), run.end()]
+    edges = [*itertools.accumulate(map(len, found[:-1]), initial=start), run.end()]
     pieces = [text.written(*piece) for piece in itertools.pairwise(edges)]
     return joint(text.sentence).join(*pieces, is_noun=is_noun)
 
@@ -64,7 +59,7 @@ RULE = Rule(
     de="Das Wort ist lang. Trennen Sie es in seine Teile.",
     pattern=("Das ist selbstverständlich.", "Das ist klar."),
     about_words=True,
-    find=but_for_terms(_find),
+    find=lambda sentence: _find(wording(sentence)),
     examples={
         "Sie haben eine [Krankenversicherung].": "Sie haben eine Kranken-Versicherung.",
         "Das Rat·haus hat neue [Öffnungszeitenschilder].": (
@@ -75,6 +70,8 @@ RULE = Rule(
             "Die Gebu\u0308hren-Be\u00adfreiung gilt."
         ),
         "Das Mittel ist [verschreibungspflichtig].": "Das Mittel ist verschreibungs-pflichtig.",
+        "Sie hat einen [Hochschulabschluss].": "Sie hat einen Hochschul-Abschluss.",
+        "[Verantwortlicher] ist der Verein.": None,
         "Wir haben [unterschiedliche] Ziele.": None,
     },
     traps=(

@@ -72,7 +72,7 @@ def _verb_of(noun: Word) -> str | None:
     return next((form for form in forms if verb_with("infinitive", form)), None)
 
 
-def _is_action(noun: Word) -> bool:
+def is_action(noun: Word) -> bool:
     text = noun.text.lower()
     if _THINGS.fullmatch(text):
         return False
@@ -87,9 +87,7 @@ def _with_empty_verb(sentence: Parsed, noun: Word) -> list[Word]:
         parts = [verb, *dependents(sentence, verb, "svp")]
         text = " ".join(word.text.lower() for word in parts)
         is_empty = _EMPTY_VERB.fullmatch(text) or _PARTED_EMPTY_VERB.fullmatch(text)
-        if is_empty and (
-            text.startswith("erfolg") or _is_action(noun) or noun.text.endswith("ung")
-        ):
+        if is_empty and (text.startswith("erfolg") or is_action(noun) or noun.text.endswith("ung")):
             return [noun, *parts]
     return []
 
@@ -114,7 +112,7 @@ def _with_preposition(sentence: Parsed, noun: Word) -> list[Word]:
     preposition = phrase[0].text.lower()
     is_bare = preposition in _PREPOSITIONS and not match[1]
     is_heavy = preposition in _WITH_GENITIVE and dependents(sentence, noun, "ag", "pg")
-    return list(phrase) if (is_bare or is_heavy) and _is_action(noun) else []
+    return list(phrase) if (is_bare or is_heavy) and is_action(noun) else []
 
 
 def _naming_the_verb(noun: Word) -> Message | None:

@@ -24,7 +24,8 @@ def _find(sentence: Parsed) -> Iterator[Fault]:
         or sentence.written[0].isdigit()
         or reading.document.name.lower().endswith(("html", ".htm"))
     )
-    yield Fault(((start, end),), "\n" + sentence.written[start:end] if is_safe else None)
+    fix = "\n" + sentence.written[start:end] if is_safe else None
+    yield Fault(((start, end),), fix, sure=True)
 
 
 RULE = Rule(

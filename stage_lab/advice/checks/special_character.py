@@ -1,18 +1,12 @@
 """A sign in the place of a word."""
 
 import re
-from collections.abc import Iterator
 
 from stage_lab.advice.rule import Fault, Message, Rule
-from stage_lab.advice.vocabulary.wording import Wording, but_for_terms, capitalised
+from stage_lab.advice.vocabulary.quantities import is_abbreviated, unit_in_full
+from stage_lab.advice.vocabulary.wording import Wording, capitalised, wording
 
-_SIGN = re.compile(r"§+|°C\b|(?:(?<=\d)|(?<=\d ))°(?: C\b|(?!\w))|[%‰&;/€$£+=<>≤≥±×~#→…]|\.\.\.")
-_UNITS = {"%": "Prozent", "‰": "Promille", "€": "Euro", "$": "Dollar", "£": "Pfund", "°": "Grad"}
-_UNITS |= {"°C": "Grad Celsius", "° C": "Grad Celsius"}
-_AMOUNT = re.compile(r"(?:\d|\d[,.][-–]+|Mio\.|Mrd\.|Millionen|Milliarden) ?\Z")
-_RATE = re.compile(r"(?:\d|Euro|€|EUR|Stunden|Std\.|Tage) ?\Z")
-_PER = re.compile(r" ?(?:Jahr|Monat|Woche|Tag|Nacht|Stunde|Person|Kind|Stück)\b")
-_FIRM = re.compile(r" ?(?:Co\b|\w+ (?:GmbH|AG|KG|OHG|GbR)\b)")
+_SIGN = re.compile(r"§+|°C\b|[%‰&;/€$£+=<>≤≥±×~#→…]|\.\.\.")
 _GENDER_ENDING = re.compile(r"-?(?:[iI]nnen|in|e|er|en|r|n)\b")
 _SEMICOLON = Message(
     "A semicolon is hard to read; make two sentences.",
@@ -20,52 +14,49 @@ _SEMICOLON = Message(
 )
 
 
-def _find(text: Wording) -> Iterator[Fault]:
+def _find(text: Wording) -> list[Fault]:
+    units = [quantity for quantity in text.quantities if quantity["unit"]]
+    faults = [_unit(text, quantity) for quantity in units if not is_abbreviated(quantity["unit"])]
     for sign in _SIGN.finditer(text.text):
         before, after = text.before(sign.start()), text.after(sign.end())
-        marks = (text.range(*sign.span()),)
-        if _is_part_of_a_name(text, sign, before, after):
-            continue
-        if sign[0] == ";":
-            yield _semicolon(text, sign)
-        elif sign[0] in ("…", "...") or (sign[0] == "/" and _GENDER_ENDING.match(after)):
-            yield Fault(marks, level="note")
-        elif word := _word_for(sign[0], before, after):
-            left = " " if before[-1:].strip(' ("„“»«') else ""
-            yield Fault(marks, left + word + (" " if after[:1].isalnum() else ""))
-        else:
-            yield Fault(marks)
+        if sign.start() not in text.in_units and not _is_part_of_a_code(sign[0], before, after):
+            faults.append(_fault(text, sign))
+    return sorted(faults, key=lambda fault: fault.ranges)
 
 
-def _is_part_of_a_name(text: Wording, sign: re.Match[str], before: str, after: str) -> bool:
-    """Or of a phone number, a file number, a date, an abbreviation or a smiley."""
-    if sign[0] == "/":
-        is_code = re.search(r"\d\)? ?\Z", before) and re.match(r" ?\d", after)
-        is_code = is_code or re.search(r"\d\Z", before) or re.match(r"\d|h\b", after)
-        return bool(is_code) and not _PER.match(after)
-    if sign[0] == "+":
+def _unit(text: Wording, quantity: re.Match[str]) -> Fault:
+    span, (full, sure) = quantity.span("unit"), unit_in_full(quantity)
+    return Fault((text.range(*span),), text.padded(*span, full) if full else None, sure=sure)
+
+
+def _fault(text: Wording, sign: re.Match[str]) -> Fault:
+    marks, after = (text.range(*sign.span()),), text.after(sign.end())
+    if sign[0] == ";":
+        return _semicolon(text, sign)
+    if sign[0] in ("…", "...") or (sign[0] == "/" and _GENDER_ENDING.match(after)):
+        return Fault(marks, level="note")
+    word = _word_for(sign[0], text.before(sign.start()), after)
+    sure = word == "Paragraf" and not text.has_article(sign.start())
+    return Fault(marks, word and text.padded(*sign.span(), word), sure=sure)
+
+
+def _is_part_of_a_code(sign: str, before: str, after: str) -> bool:
+    """Of a phone number, a file number, a date, a fraction or a smiley."""
+    if sign == "/":
+        is_between_digits = re.search(r"\d\)? ?\Z", before) and re.match(r" ?\d", after)
+        return bool(is_between_digits or before[-1:].isdigit() or after[:1].isdigit())
+    if sign == "+":
         return bool(re.match(r" ?\d\d[ \d(/-]{6}", after))
-    if sign[0] == "&":
-        neighbours = max(0, sign.start() - 2), min(sign.end() + 1, len(text.text) - 1)
-        are_names = all(text.word(at).tag == "NE" for at in neighbours)
-        are_initials = re.search(r"\b[A-Z] ?\Z", before)
-        return bool(
-            are_names or are_initials or _FIRM.match(after) or re.search(r"Firma \w+ ?\Z", before)
-        )
-    return sign[0] == ";" and bool(re.match(r"-?\)", after))
+    return sign == ";" and bool(re.match(r"-?\)", after))
 
 
 def _word_for(sign: str, before: str, after: str) -> str | None:
-    if sign in _UNITS:  # But not in "20%ig" or "5%-Hürde".
-        return _UNITS[sign] if _AMOUNT.search(before) and not re.match(r"[\w-]", after) else None
     if sign in ("§", "§§") and re.match(r" ?\d", after):
-        is_declined = sign == "§" and re.search(r"\b(?:des|dem|den|im|vom|zum) \Z", before)
+        is_declined = sign == "§" and re.search(r"\b(?:des|de[mn]|im|vom|zum) \Z", before, re.I)
         return "Paragrafen" if sign == "§§" or is_declined else "Paragraf"
     is_between_words = re.search(r"[^\W\d]{2}-? ?\Z", before) and re.match(r" ?[^\W\d]{2}", after)
     if sign == "&" and is_between_words:
         return "und"
-    if sign == "/" and _RATE.search(before) and _PER.match(after):
-        return "pro"
     if sign == "/" and is_between_words and _is_gender_pair(before, after):
         return "oder"
     return None
@@ -88,11 +79,11 @@ def _semicolon(text: Wording, sign: re.Match[str]) -> Fault:
     if at < 0 or not following or not are_clauses:
         return Fault(marks, message=_SEMICOLON)
     start, end = text.range(sign.end(), sign.end() + following.end())
-    rest = sentence.written[start:end]
-    word = rest.lstrip()
+    word = sentence.written[start:end].lstrip()
     new = word if any(map(str.isupper, word)) else capitalised(word)
-    fix = "." + rest.removesuffix(word) + new
-    return Fault(marks, fix, (marks[0][0], end), message=_SEMICOLON)
+    # After a colon or among commas it may part the items of a list.
+    sure = not re.search("[:;,]", text.text.replace(";", "", 1)) and text.text[-1] == "."
+    return Fault(marks, f".\n{new}", (marks[0][0], end), message=_SEMICOLON, sure=sure)
 
 
 RULE = Rule(
@@ -103,13 +94,13 @@ RULE = Rule(
     de="Viele Menschen kennen dieses Zeichen nicht. Schreiben Sie dafür ein Wort.",
     pattern=("Bringen Sie Pass/Ausweis mit.", "Bringen Sie den Pass oder den Ausweis mit."),
     about_words=True,
-    find=but_for_terms(_find),
+    find=lambda sentence: _find(wording(sentence)),
     examples={
         "Das steht in [§]\u00a060.": "Das steht in Paragraf\u00a060.",
         "Sie zahlen 20[€] für Kaffee [&] Kuchen.": "Sie zahlen 20 Euro für Kaffee und Kuchen.",
-        "Das kostet 9 Euro[/]Monat.": "Das kostet 9 Euro pro Monat.",
-        "Das Amt ist zu[;] wir sind im Urlaub.": "Das Amt ist zu. Wir sind im Urlaub.",
-        "Das Amt ist zu[;] iPads gibt es morgen.": "Das Amt ist zu. iPads gibt es morgen.",
+        "Das kostet 9 [Euro/Monat].": "Das kostet 9 Euro pro Monat.",
+        "Das Amt ist zu[;] wir sind im Urlaub.": "Das Amt ist zu.\nWir sind im Urlaub.",
+        "Das Amt ist zu[;] iPads gibt es morgen.": "Das Amt ist zu.\niPads gibt es morgen.",
         "Bringen Sie Pass[/]Ausweis mit.": None,
         "Es gilt die 5[%]-Hürde.": None,
     },
@@ -117,5 +108,6 @@ RULE = Rule(
         "Rufen Sie an: +49 30 123456 oder 030/123456.",
         "Mehr steht auf https://example.org/hilfe?a=1&b=2.",
         "Anna kauft bei H&M ein.",
+        "Wir fahren mit Park & Ride.",
     ),
 )

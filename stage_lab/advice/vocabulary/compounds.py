@@ -18,8 +18,9 @@ _NO_PART = words(
     "schaft schaften schafts heit heiten keit keiten ung ungen rung rungs innen rinnen tum nis "
     "nisse ant end ende enden ern ion ionen ions tion tionen ing ling linge chen lein ismus ten "
     "gen sten ter ers ste res ren ger sch ver ent zer miss inter kon pro prä sub trans "
-    "den der des ein eine einer ist sie wie nein zur zum auf aus bei mit vor nach über unter weg "
-    "her hin dar durch außer ausser zusammen heraus hinaus herunter auseinander gegenüber"
+    "den der des sein erweise ein eine einer ist sie wie nein zur zum auf aus bei mit vor nach "
+    "über unter weg her hin dar durch außer ausser zusammen heraus hinaus herunter auseinander "
+    "gegenüber"
 ) | {
     suffix + ending
     for suffix in ("lich", "isch", "haft", "bar", "los", "sam")
@@ -29,42 +30,47 @@ _SHORT_PARTS = words("öl ei")
 _LINKS = ("s", "es", "n", "en", "ens")
 # These endings make a noun, even of a word that the list lacks.
 _DERIVED_NOUN = re.compile("(.{3,}(?:ung|heit|keit|schaft|tion|ität))(s|en)?")
-_LEAST_FREQUENCY, _LEAST_IF_SHORT, _COMMON = 2.3, 3.2, 4.5
+_LEAST_FREQUENCY, _LEAST_IF_SHORT, _KNOWN, _COMMON = 2.3, 3.2, 3.0, 4.5
 # By how much, on the Zipf scale, one way to split must lead another.
-_DOUBT, _CLEAR_LEAD = 0.6, 1.5
+_DOUBT = 0.6
 
 
 @functools.lru_cache(maxsize=2**12)
-def cuts(word: str, max_letters: int) -> Cuts:
-    """Where to split, into as few parts as keep to the limit. Empty where that is in doubt."""
-    ways = _ways(word, max_letters) if len(word) <= LONGEST else []
-    if not ways:
-        return ()
-    (best_score, best), *others = ways
-    for score, rival in others:
-        if best_score - score >= _CLEAR_LEAD:
-            break
-        # "Weihnachts-Feiertage" or "Weihnachtsfeier-Tage": with both cuts, the reader decides.
-        joined = tuple(sorted({*best, *rival}))
-        *first, last = (word[a:b] for a, b in itertools.pairwise((0, *joined, len(word))))
-        if all(map(modifier_frequency, first)) and head_frequency(last, word[0].isupper()):
-            best = joined
-        elif best_score - score < _DOUBT:  # "Wach-Stube" or "Wachs-Tube"
-            return ()
-    return best
+def parts(word: str, max_letters: int) -> tuple[str, ...]:
+    """As few as keep to the limit. The word stays whole where its parts are in doubt."""
+    (best_score, best), *others = _ways(word, max_letters) or [(0, ())]
+    # "Weihnachts-Feiertage" or "Weihnachtsfeier-Tage": with both cuts, the reader decides.
+    rivals = [rival for score, rival in others if best_score - score < _DOUBT]
+    edges = (0, *sorted(set(best).union(*rivals)), len(word))
+    *first, last = (word[a:b] for a, b in itertools.pairwise(edges))
+    fit = all(map(modifier_frequency, first)) and head_frequency(last, word[0].isupper())
+    return (*first, last) if fit else (word,)  # "Wach-Stube" or "Wachs-Tube"
 
 
-@functools.lru_cache(maxsize=2**12)
-def modifier_frequency(part: str) -> float:
-    """That of the word behind a first part such as "Arbeits", "Schul" or "Wohn"; else 0."""
-    part = part.lower()
+def is_plain_compound(word: str, max_letters: int) -> bool:
+    """Whether it splits in one way only, into nouns that are too common to be there by chance."""
+    *first, last = parts(word, max_letters)
+    return len(_ways(word, max_letters)) == 1 and all(
+        any(len(f) > 3 and look_up(f).is_noun and look_up(f).frequency >= _KNOWN for f in forms)
+        for forms in (*(_noun_stems(part.lower()) for part in first), [last])
+    )
+
+
+def _noun_stems(part: str) -> list[str]:
     stems = [part.removesuffix(link) for link in _LINKS if part.endswith(link)]
     forms = [part, *(stem for stem in stems if len(stem) > 2 and stem not in _NO_PART)]
     if part[-1] not in "aeiou":
         forms.append(part + "e")  # Schul-buch
     if part.endswith("s"):
         forms.append(part[:-1] + "e")  # Hilfs-mittel
-    found = [entry.frequency for entry in map(look_up, forms) if entry.is_noun]
+    return forms
+
+
+@functools.lru_cache(maxsize=2**12)
+def modifier_frequency(part: str) -> float:
+    """That of the word behind a first part such as "Arbeits", "Schul" or "Wohn"; else 0."""
+    part = part.lower()
+    found = [entry.frequency for entry in map(look_up, _noun_stems(part)) if entry.is_noun]
     if derived := _DERIVED_NOUN.fullmatch(part):
         if not derived[2]:  # It would take an s, so the s is not the next part's.
             return 0
@@ -89,7 +95,12 @@ def head_frequency(part: str, is_noun: bool) -> float:
             basic = look_up(re.sub("(?<=ig|ch|ar)keit$", "", derived[1]))
         return _if_enough(part, max(entry.frequency, basic.frequency if is_form_of_basic else 0))
     doer = re.fullmatch("(.{4,})er(?:in|innen|n|s)?", part)
-    if is_noun and doer and look_up(doer[1] + "en").frequency > _LEAST_FREQUENCY:
+    if (
+        is_noun
+        and doer
+        and part not in _NO_PART
+        and look_up(doer[1] + "en").frequency > _LEAST_FREQUENCY
+    ):
         return _LEAST_FREQUENCY
     stems = [part, *(part.removesuffix(e) for e in ADJECTIVE_ENDINGS if part.endswith(e))]
     if _NO_PART.intersection(stems) or part == "weise":
@@ -109,8 +120,8 @@ def _if_enough(part: str, frequency: float) -> float:
 
 def _ways(word: str, max_letters: int) -> list[tuple[float, Cuts]]:
     """Those with the fewest parts, the most common words first."""
-    for limit, count in itertools.product((max_letters, len(word)), range(1, 5)):
-        if ways := list(_splits(word, 0, count, limit)):
+    for count in range(1, 5) if len(word) <= LONGEST else ():
+        if ways := list(_splits(word, 0, count, max_letters)):
             return sorted(ways, reverse=True)
     return []
 

@@ -1,4 +1,4 @@
-"""What a whole document shows: how it splits compounds, and which words it explains."""
+"""What a whole document shows: how it spells and splits words, and which ones it explains."""
 
 import functools
 import re
@@ -7,6 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from stage_lab.advice.parsed import Parsed
+from stage_lab.advice.terms import stem
 from stage_lab.advice.vocabulary.wording import DOTS, JOINERS, capitalised
 
 # The page checks after each edit. So each pattern starts with a rare character or a fixed word.
@@ -23,7 +24,9 @@ _NAMES = re.compile(
     rf"Sprache heißt das)(?::? (?:das|es|sie|ihn|auch|dazu|dann|kurz|eine?n?)\b)*+:? \W?{_WORD}"
 )
 _BRACKET = re.compile(r"\((?:([A-ZÄÖÜ]\w{0,6}[A-Z])(?: [IVX\d]+)?\)|([A-ZÄÖÜ])[a-zäöü])")
-_ENDING = re.compile("(?<=....)(?:e[mnrs]?|n|s)$")
+_SWISS = re.compile(
+    "[Gg]r[oöuü]ss|[Ss]trasse|[Aa]usser|[hw]eiss|liess|mäss|[Ff]uss|[Mm]assnahm|[Dd]raussen|CHF"
+)
 
 
 class Joint(NamedTuple):
@@ -47,8 +50,20 @@ def joint(sentence: Parsed) -> Joint:
     return Joint("-", True) if sign == "-" else dots[0] if dots else Joint(sign, False)
 
 
+def in_own_spelling(sentence: Parsed, words: str) -> str:
+    """Words from one of our lists, where a Mediopunkt parts a compound, as the document would."""
+    words = joint(sentence).join(*words.split("·")) if "·" in words else words
+    is_swiss = "ß" in words and _writes_ss(sentence.reading.document.prose)
+    return words.replace("ß", "ss") if is_swiss else words
+
+
 def is_explained(sentence: Parsed, word: str) -> bool:
-    return _stem(word) in _explained(sentence.reading.document.prose)
+    return stem(word) in _explained(sentence.reading.document.prose)
+
+
+@functools.lru_cache(maxsize=8)
+def _writes_ss(prose: str) -> bool:
+    return "ß" not in prose and bool(_SWISS.search(prose))
 
 
 @functools.lru_cache(maxsize=8)
@@ -70,8 +85,4 @@ def _explained(prose: str) -> set[str]:
         elif before and before[-1][0] == initial and before[-1][-1].isupper():  # The reverse.
             words.add(before[-1])
     parts = {part for word in words for part in re.split(f"[{JOINERS}]", word)}
-    return set(map(_stem, words | parts))
-
-
-def _stem(word: str) -> str:
-    return _ENDING.sub("", "".join(filter(str.isalnum, word.casefold())))
+    return set(map(stem, words | parts))

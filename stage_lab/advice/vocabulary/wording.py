@@ -4,10 +4,9 @@ import bisect
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
 
 from stage_lab.advice.parsed import Parsed
-from stage_lab.advice.rule import Fault
+from stage_lab.advice.vocabulary.quantities import QUANTITY
 from stage_lab.documents.document import Range
 from stage_lab.documents.sentences.spelling import is_unseen
 from stage_lab.german.parse import Word
@@ -18,27 +17,20 @@ DOTS = "·‧∙⋅・"
 JOINERS = rf"\-{DOTS}"
 
 _LETTERS = re.compile(f"{LETTER}+")
-_LINK = re.compile(
-    r"(?<!\S)(?=\S*?(?:www\.|\w@\w|://|\w\\\w"
-    r"|\w\.(?:de|at|ch|eu|com|org|net|info|pdf|docx?|odt|xlsx?|jpe?g|png|html?)\b))\S+"
-    r"|(?<!\w)[@#][^\W\d]\w+|</?[a-z]+ ?/?>",
-    re.IGNORECASE,
-)
 _HYPHENS = str.maketrans(dict.fromkeys("\u2010\u2011\x1e", "-"))
 _NO_WORD = Word(-1, -1, "", "", "", "", "", "", -1)
 _NEAR = 60
+_BEFORE_A_NOUN = ("ART", "APPRART", "ADJA", "PPOSAT", "PDAT", "PIAT", "PWAT")
 
 
 class Wording:
-    """`text` has composed letters, plain blanks, nothing invisible, and fillers for links.
-
-    The methods take offsets into it.
-    """
+    """`text` has composed letters, plain blanks and nothing invisible. Offsets index it."""
 
     def __init__(self, sentence: Parsed) -> None:
         self.sentence = sentence
-        text, self._offsets = _visible(sentence.written)
-        self.text = _LINK.sub(lambda link: "\ufffc" * len(link[0]), text)
+        self.text, self._offsets = _visible(sentence.written)
+        self.quantities = list(QUANTITY.finditer(self.text))
+        self.in_units = {at for found in self.quantities for at in range(*found.span("unit"))}
         # "Rat·haus" is two runs of letters.
         self.runs = list(_LETTERS.finditer(self.text))
 
@@ -71,33 +63,22 @@ class Wording:
             or re.match(rf"[{JOINERS}]|[*:_][a-z]", self.after(end))
         )
 
+    def has_article(self, offset: int) -> bool:
+        """Or another word before it that agrees with a noun."""
+        index = self.word(offset).i
+        return index > 0 and self.sentence.words[index - 1].tag in _BEFORE_A_NOUN
+
+    def padded(self, start: int, end: int, word: str) -> str:
+        """A word for a sign or a unit, with the blanks that those could do without."""
+        left = re.search(r"(?:[^\s(\"„“»«/–-]|[,.][-–])\Z", self.before(start))
+        return " " * bool(left) + word + " " * self.text[end : end + 1].isalnum()
+
     def opens_sentence(self, offset: int) -> bool:
         return offset < _NEAR and not any(map(str.isalnum, self.text[:offset]))
 
 
-_wording = functools.lru_cache(maxsize=1)(Wording)
+wording = functools.lru_cache(maxsize=1)(Wording)
 """The rules take their turns at one sentence, and share it."""
-
-
-def but_for_terms(
-    find: Callable[[Wording], Iterable[Fault]],
-) -> Callable[[Parsed], Iterable[Fault]]:
-    """A rule's `find` that leaves the office's terms alone. A term may be a mere sign."""
-
-    def found(sentence: Parsed) -> Iterable[Fault]:
-        faults, terms = list(find(_wording(sentence))), sentence.settings.terms
-        if not (faults and terms):
-            return faults
-        own = sentence.settings.known_terms.own_words(sentence.words)
-        starts = {at for index in own for at in range(*sentence.places[index])}
-        return [
-            fault
-            for fault in faults
-            if fault.ranges[0][0] not in starts
-            and " ".join(sentence.written[slice(*fault.ranges[0])].split()) not in terms
-        ]
-
-    return found
 
 
 def capitalised(text: str) -> str:
