@@ -4,9 +4,7 @@ import bisect
 import functools
 import itertools
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
-from urllib.parse import unquote
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.terms import is_institution
@@ -24,7 +22,6 @@ _ADDRESS = re.compile(
 _QUOTATION = re.compile(
     r"(?<![\w.,!?])(?:[„\"“”][^„\"“”]++[\"“”]|[»«][^»«]++[»«]|[‚‘'›‹][^‚‘'’›‹\n]++[‘'’›‹])(?!\w)"
 )
-_LINK_TO_A_HEADING = re.compile(r"(?<=\[\[)#[^\[\]|]+|#[^\s#)\]\"'>]+")
 _STREET = re.compile("(?:stra(?:ß|ss)e|weg|platz|allee|gasse|damm|ring|ufer|promenade)$")
 _PLACE_ENDINGS = ("hausen", "heim", "dorf", "burg", "berg", "bach", "ingen", "hofen", "stadt")
 _HOUSE_NUMBER = re.compile(r" \d{1,3}(?!\d)")
@@ -51,12 +48,9 @@ class AsWritten:
 
     @functools.cached_property
     def kept(self) -> list[Range]:
-        """With quotations, titles, longer names and linked headings, which a rule may mark."""
+        """Also quotations, longer names and what the markup keeps. A rule may mark these."""
         reading = self.sentence.reading
         document, start, size = reading.document, reading.start, len(reading.text)
-        is_target = reading.passage.heading and document.kind == "markdown"
-        if is_target and _slug(reading.text) in _linked_headings(document.source):
-            return [(0, size)]
         marked = (document.verbatim, _quotations(document.prose))
         within = (found for ranges in marked for found in _within(ranges, start, size))
         return [*self.exempt, *within, *_longer_names(self.sentence)]
@@ -162,13 +156,3 @@ def _within(ranges: list[Range], start: int, size: int) -> Iterator[Range]:
 @functools.lru_cache(maxsize=8)
 def _quotations(prose: str) -> list[Range]:
     return [match.span() for match in _QUOTATION.finditer(prose)]
-
-
-@functools.lru_cache(maxsize=8)
-def _linked_headings(source: str) -> set[str]:
-    return {_slug(unquote(target)) for target in _LINK_TO_A_HEADING.findall(source)}
-
-
-def _slug(heading: str) -> str:
-    """Without all that site generators spell in different ways: signs, digits, umlauts and ß."""
-    return re.sub("[^b-df-hj-np-rtv-z]", "", unicodedata.normalize("NFD", heading.lower()))

@@ -33,15 +33,15 @@ def check(command, tmp_path):
 
 def test_the_terminal(check):
     report = check("txt").decode()
-    assert "Consider: Say scarf otherwise. [scarf]" in report
-    assert "“Schal”" in report and "Suggestion: Hut" in report
+    assert "Consider: Scarf “Schal”: Say scarf otherwise. [scarf]" in report
+    assert "Sure fix: Hut" in report
 
 
 def test_json(check):
     finding = json.loads(check("json"))
     place, message = [PLAIN.index("Schal"), len(PLAIN) - 1], "Say scarf otherwise."
     issue = {"rule": "scarf", "level": "consider", "ranges": [place], "message": message}
-    assert finding["issues"] == [issue | {"fix": "Hut", "replaces": place}]
+    assert finding["issues"] == [issue | {"fix": "Hut", "replaces": place, "sure": True}]
     assert (finding["kind"], finding["rewrite"]) == ("scarf", "Anna kauft einen Hut.")
 
 
@@ -52,7 +52,7 @@ def test_csv(check):
 
 def test_html(check):
     report = html.unescape(check("html").decode())
-    assert "einen <mark>Schal</mark>." in report and "Say scarf otherwise." in report
+    assert re.search(r"einen <\w+[^>]*>Schal</", report) and "Say scarf otherwise." in report
 
 
 def test_word(check):

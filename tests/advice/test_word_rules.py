@@ -42,7 +42,7 @@ def test_parts_are_joined_as_the_settings_say_or_else_as_the_document_does(befor
         "Sonnen-einstrahlung",
         "Schwieger-tochter",
         "Weihnachts-feier-tage",
-        "Geschwindigkeits-begrenzung",
+        "Geschwindigkeitsbegrenzung",  # Its first part would still be too long.
         "Eisenbahn-verbindung",
         "Berücksichtigung",
         "Schwangerschaften",

@@ -31,8 +31,9 @@ _LINKS = ("s", "es", "n", "en", "ens")
 # These endings make a noun, even of a word that the list lacks.
 _DERIVED_NOUN = re.compile("(.{3,}(?:ung|heit|keit|schaft|tion|ität))(s|en)?")
 _LEAST_FREQUENCY, _LEAST_IF_SHORT, _KNOWN, _COMMON = 2.3, 3.2, 3.0, 4.5
-# By how much, on the Zipf scale, one way to split must lead another.
-_DOUBT = 0.6
+# By how much, on the Zipf scale, one way to split must lead another. A short last part is
+# common in any case, and needs a clear lead.
+_DOUBT, _CLEAR_LEAD = 0.6, 1.5
 
 
 @functools.lru_cache(maxsize=2**12)
@@ -40,7 +41,11 @@ def parts(word: str, max_letters: int) -> tuple[str, ...]:
     """As few as keep to the limit. The word stays whole where its parts are in doubt."""
     (best_score, best), *others = _ways(word, max_letters) or [(0, ())]
     # "Weihnachts-Feiertage" or "Weihnachtsfeier-Tage": with both cuts, the reader decides.
-    rivals = [rival for score, rival in others if best_score - score < _DOUBT]
+    rivals = [
+        rival
+        for score, rival in others
+        if best_score - score < (_CLEAR_LEAD if len(word) - best[-1] < 6 else _DOUBT)
+    ]
     edges = (0, *sorted(set(best).union(*rivals)), len(word))
     *first, last = (word[a:b] for a, b in itertools.pairwise(edges))
     fit = all(map(modifier_frequency, first)) and head_frequency(last, word[0].isupper())

@@ -2,7 +2,9 @@
 
 import bisect
 import re
+import unicodedata
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from markdown_it.token import Token
 
@@ -29,6 +31,7 @@ _BOX_TITLE = re.compile(
     r"(?::{3,}\s*+(?:\{?[\w-]++\}?)?|[!?]{3}\+?\s*+(?:[a-z][a-z -]*+(?=\"|$)|[a-z-]++\s"
     r"|[A-Z][a-z]++\s*+(?=\"|$))?)\s*+[\[\"]?(.*)"
 )
+_LINK_TO_A_HEADING = re.compile(r"(?<=\[\[)#[^\[\]|]+|#[^\s#)\]\"'>]+")
 _BOXES = ("admonition_open", "container_box_open")
 # Any other tag with no end in its paragraph is only mentioned.
 _NEED_NO_END = VOID | PARAGRAPHS | (BLOCKS - {"pre", "dialog"})
@@ -63,7 +66,8 @@ class _MarkdownTree:
 
     def read(self, tokens: list[Token]) -> None:
         in_title = False
-        for token in tokens:
+        targets = {_slug(unquote(target)) for target in _LINK_TO_A_HEADING.findall(self.source)}
+        for index, token in enumerate(tokens):
             if token.type.startswith("admonition_title"):  # The plug-in makes some up.
                 in_title = token.nesting > 0
             elif token.type == "inline":
@@ -75,6 +79,8 @@ class _MarkdownTree:
                 self._read_code(token, *token.map)
             elif token.type == "footnote_reference_open":
                 self.tree.start("section", {"role": "doc-footnote"})
+            elif token.type == "heading_open" and _slug(tokens[index + 1].content) in targets:
+                self.tree.start(token.tag, {"translate": "no"})  # Its words make its address.
             elif token.nesting < 0:
                 self.tree.end(_tag(token))
             else:
@@ -167,6 +173,11 @@ class _MarkdownTree:
             shifts.append(found - offset - line.index(text))
             offset += len(line) + 1
         return lambda at: at + shifts[bisect.bisect_right(starts, at) - 1]
+
+
+def _slug(heading: str) -> str:
+    """Without all that site generators spell in different ways: signs, digits, umlauts and ß."""
+    return re.sub("[^b-df-hj-np-rtv-z]", "", unicodedata.normalize("NFD", heading.lower()))
 
 
 def _tag(block: Token) -> str:
