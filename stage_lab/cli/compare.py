@@ -47,9 +47,10 @@ def compare(
     force: ForceOption = False,
 ) -> None:
     """Rank runs or prediction files, and test whether the lead is real."""
-    from stage_lab.lab.comparison import leaderboard, output
+    from stage_lab.lab.comparison import leaderboard, output, report
     from stage_lab.lab.comparison.probe_results import read_probes
-    from stage_lab.lab.comparison.speeds import speeds_for
+    from stage_lab.lab.comparison.speeds import read_speeds
+    from stage_lab.lab.display.tables import to_csv
     from stage_lab.metrics.scores import METRICS
 
     sources, rows, columns = sources or [], _listed(models), _listed(metrics.lower())
@@ -71,13 +72,16 @@ def compare(
         boards = leaderboard.compare(sources, metric, against, protocol, gold, experiment, rows)
         output.print_boards(boards, format, paper, columns, label)
         if html or figures:
-            measured = speeds_for(boards, sources, speeds), read_probes(sources, experiment, rows)
+            measured = read_speeds(boards, sources, speeds), read_probes(sources, experiment, rows)
             if figures:
                 output.write_figures(boards, figures, *measured)
             if html:
-                output.write_page(boards, html, *measured)
+                from stage_lab.lab.comparison.page import render_page
+
+                output.write(html, render_page(boards, *measured))
         if sentences:
-            output.write_sentences(boards, sentences)
+            # Without the byte order mark, Excel garbles umlauts.
+            output.write(sentences, "\ufeff" + to_csv(report.sentence_records(boards)))
 
 
 def _listed(names: str) -> list[str]:

@@ -17,7 +17,10 @@ Labelled: TypeAlias = pd.DataFrame | Sequence[Example]
 
 
 def example_frame(examples: Iterable[Example]) -> pd.DataFrame:
-    rows = [(*_sentence_cells(e.sentence), *_annotation_cells(e.annotation)) for e in examples]
+    rows = [
+        (s.id, s.topic, s.phrase, a.count, None if a.spans is None else list(map(list, a.spans)))
+        for s, a in ((example.sentence, example.annotation) for example in examples)
+    ]
     return pd.DataFrame(rows, columns=[ID, TOPIC, PHRASE, COUNT, SPANS])
 
 
@@ -74,12 +77,3 @@ def _cell(value: Any) -> str:
 
 def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-def _sentence_cells(sentence: Sentence) -> tuple[str, str, str]:
-    return sentence.id, sentence.topic, sentence.phrase
-
-
-def _annotation_cells(annotation: Annotation) -> tuple[int, list[list[int]] | None]:
-    spans = annotation.spans
-    return annotation.count, None if spans is None else [list(span) for span in spans]

@@ -1,13 +1,27 @@
-"""The points of the learning curve and of the reliability diagram."""
+"""The points of the ranking, the learning curve and the reliability diagram."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from stage_lab.lab.comparison.leaderboard import Board, Model
 from stage_lab.lab.comparison.prediction_files import SHARE
 from stage_lab.metrics.calibration import reliability
+
+
+class Rank(NamedTuple):
+    """`low` and `high` are the reference's score plus the interval of the difference to it."""
+
+    model: str
+    metric: str
+    score: float
+    low: float | None
+    high: float | None
+    reference: float
+    published: float | None
+    seeds: str
 
 
 class Step(NamedTuple):
@@ -31,6 +45,19 @@ class Bin(NamedTuple):
     observed: float
     sentences: int
     calibration_error: float
+
+
+def ranks(board: Board, models: Sequence[Model]) -> list[Rank]:
+    """A model's interval holds the reference's score exactly if the two are tied."""
+    metric, found = board.metric, []
+    reference = board.reference_model.scores[metric]
+    for model in (model for model in models if metric in model.scores):
+        gap, score = model.difference, model.scores[metric]
+        low, high = [reference + end for end in gap.interval] if gap and gap.bounded else [None] * 2
+        published = float(model.published[metric]) if metric in model.published else None
+        seeds = " ".join(f"{run[metric]:.6f}" for run in model.seed_scores)
+        found.append(Rank(model.name, metric, score, low, high, reference, published, seeds))
+    return found
 
 
 def learning_curve(board: Board) -> list[Step]:

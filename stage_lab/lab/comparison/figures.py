@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,7 +13,7 @@ from stage_lab.lab.comparison import curves
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.probe_results import Probed
 from stage_lab.lab.comparison.slices import Slice, slices
-from stage_lab.lab.comparison.speeds import speeds_of
+from stage_lab.lab.comparison.speeds import Speed, speeds_of
 from stage_lab.lab.display.plots import new_figure
 from stage_lab.lab.display.printing import COLUMN, PAGE, STYLES, Plot, short
 from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES
@@ -21,54 +21,27 @@ from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES
 Row = TypeVar("Row", bound=Any)
 
 
-class Rank(NamedTuple):
-    """`low` and `high` are the reference's score plus the interval of the difference to it."""
-
-    model: str
-    metric: str
-    score: float
-    low: float | None
-    high: float | None
-    reference: float
-    published: float | None
-    seeds: str
-
-
-class Pace(NamedTuple):
-    model: str
-    per_second: float
-    accuracy: float
-
-
 def plots_of(board: Board, speeds: Mapping[str, float] | None = None) -> dict[str, Plot]:
     """Those for which the board has data, by name."""
-    timed = speeds_of(board, speeds or {})
-    paces = [Pace(s.label, s.per_second, s.model.scores["accuracy"]) for s in timed if s.model]
     plots = {
-        "ranking": Plot(list(_ranks(board)), _draw_ranking),
+        "ranking": Plot(curves.ranks(board, board.given), _draw_ranking),
         "slices": Plot(slices(board, board.given), _draw_slices),
         "calibration": Plot(curves.calibration(board), _draw_calibration),
         "learning-curve": Plot(curves.learning_curve(board), _draw_learning_curve),
-        "speed": Plot(paces, _draw_speeds),
+        "speed": speed_plot(board, speeds or {}),
     }
     return {name: plot for name, plot in plots.items() if plot.rows}
+
+
+def speed_plot(board: Board, speeds: Mapping[str, float]) -> Plot:
+    return Plot([s for s in speeds_of(board, speeds) if s.accuracy is not None], _draw_speeds)
 
 
 def probe_plot(probes: Sequence[Probed]) -> Plot:
     return Plot(probes, _draw_probes)
 
 
-def _ranks(board: Board) -> Iterator[Rank]:
-    metric = board.metric
-    reference = board.reference_model.scores[metric]
-    for model in (model for model in board.given if metric in model.scores):
-        low, high = board.bar(model) or (None, None)
-        published = float(model.published[metric]) if metric in model.published else None
-        seeds = " ".join(f"{run[metric]:.6f}" for run in model.seed_scores)
-        yield Rank(model.name, metric, model.scores[metric], low, high, reference, published, seeds)
-
-
-def _draw_ranking(rows: Sequence[Rank]) -> Figure:
+def _draw_ranking(rows: Sequence[curves.Rank]) -> Figure:
     figure, axes = new_figure(PAGE, 1 + 0.18 * len(rows))
     axes.axvline(rows[0].reference, color="grey", linestyle=":", label="reference")
     blue, orange = (style["color"] for style in STYLES[:2])
@@ -81,7 +54,7 @@ def _draw_ranking(rows: Sequence[Rank]) -> Figure:
         if row.published is not None:
             axes.plot(row.published, place, "x", color=orange, label="published")
     _name_rows(axes, [row.model for row in rows])
-    axes.set_xlabel(_scale(rows[0].metric))
+    axes.set_xlabel(scale(rows[0].metric))
     return _with_legend(figure, axes, 5)
 
 
@@ -137,11 +110,11 @@ def _draw_learning_curve(rows: Sequence[curves.Step]) -> Figure:
     if any(row.sd for row in rows):
         axes.fill_between([], [], color="grey", alpha=0.3, lw=0, label="± 1 sd over seeds")
     _logarithmic(axes, (1, 2, 5))
-    axes.set(xlabel="Training sentences", ylabel=_scale(rows[0].metric))
+    axes.set(xlabel="Training sentences", ylabel=scale(rows[0].metric))
     return _with_legend(figure, axes, 2)
 
 
-def _draw_speeds(rows: Sequence[Pace]) -> Figure:
+def _draw_speeds(rows: Sequence[Speed]) -> Figure:
     figure, axes = new_figure(COLUMN, 2.3 + 0.17 * len(rows))
     for number, row in enumerate(rows):
         rounds, place = divmod(number, len(STYLES))
@@ -180,7 +153,7 @@ def _series(rows: Sequence[Row]) -> Iterator[tuple[str, list[Row], dict[str, Any
         yield short(name), own, style
 
 
-def _scale(metric: str) -> str:
+def scale(metric: str) -> str:
     return f"{NAMES[metric]} ({'lower' if metric in LOWER_IS_BETTER else 'higher'} is better)"
 
 

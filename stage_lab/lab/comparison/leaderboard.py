@@ -102,11 +102,6 @@ class Board:
     def reference_model(self) -> Model:
         return next(model for model in self.models if model.name == self.reference)
 
-    def bar(self, model: Model) -> list[float]:
-        """The interval of a difference, laid around the reference's score. Empty if it has none."""
-        gap, reference = model.difference, self.reference_model.scores[self.metric]
-        return [reference + bound for bound in gap.interval] if gap and gap.bounded else []
-
     def standing(self, model: Model) -> str | None:
         """What the test says of a model beside the reference. None if it was not tested."""
         if model.name == self.reference:

@@ -68,12 +68,8 @@ def _by_short_name(boards: Sequence[Board]) -> dict[str, Board]:
     return named
 
 
-def write_page(
-    boards: Sequence[Board], path: Path, speeds: Mapping[str, float], probes: Sequence[Probed]
-) -> None:
-    from stage_lab.lab.comparison.page import render_page
-
-    write_text(path, render_page(boards, speeds, probes))
+def write(path: Path, text: str) -> None:
+    write_text(path, text)
     notices.print(f"Wrote {path}")
 
 
@@ -93,9 +89,3 @@ def write_figures(
     notices.print(f"Wrote {', '.join(plots)} into {folder}, each as PDF, SVG and CSV")
     if any(len(board.given) > len(STYLES) for board in boards):
         log.info("Slices and curves draw the first %d models; choose with --models.", len(STYLES))
-
-
-def write_sentences(boards: Sequence[Board], path: Path) -> None:
-    # Without the byte order mark, Excel garbles umlauts.
-    write_text(path, "\ufeff" + to_csv(report.sentence_records(boards)))
-    notices.print(f"Wrote {path}")

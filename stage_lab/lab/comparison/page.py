@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
+from matplotlib.ticker import MaxNLocator
 
-from stage_lab.lab.comparison import charts, heat, report
+from stage_lab.lab.comparison import curves, figures, heat, report
 from stage_lab.lab.comparison.kinds import KINDS
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.probe_results import Probed
-from stage_lab.lab.comparison.speeds import Speed, speeds_of
+from stage_lab.lab.comparison.speeds import speeds_of
 from stage_lab.lab.display.tables import Cell, Table
 from stage_lab.metrics.spans import statement_sets
 from stage_lab.types import Annotation, Example
 
 TEMPLATES = Path(__file__).parent / "templates"
+MARGIN = 6
 
 
 def render_page(
@@ -28,7 +31,7 @@ def render_page(
     )
     script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(
-        sections=[_section(board, speeds_of(board, speeds)) for board in boards],
+        sections=[_section(board, speeds) for board in boards],
         data=list(map(_sentence_data, boards)),
         kinds=KINDS,
         probes=heat.of_probes(probes) if probes else None,
@@ -37,25 +40,33 @@ def render_page(
     )
 
 
-def _section(board: Board, speeds: Sequence[Speed]) -> dict[str, Any]:
+def _section(board: Board, speeds: Mapping[str, float]) -> dict[str, Any]:
+    timed, plot = speeds_of(board, speeds), figures.speed_plot(board, speeds)
+    rows: list[list[Cell]] = [[s.model, f"{s.per_second:.1f}", s.accuracy] for s in timed]
+    notes = ["-: not among the models scored here."] if len(plot.rows) < len(timed) else []
     return {
         "board": board,
         "ranking": report.ranking(board),
-        "chart": charts.ranking_chart(board),
+        "chart": _ranking_chart(board),
         "scores": report.scores(board),
-        "speeds": _speed_table(speeds),
-        "speed_chart": charts.speed_chart(speeds),
+        "speeds": Table("Speed", ["model", "sentences/s", "accuracy"], rows, notes),
+        "speed_plot": base64.b64encode(plot.image("svg")).decode() if plot.rows else "",
         "slices": heat.of_slices(board),
     }
 
 
-def _speed_table(speeds: Sequence[Speed]) -> Table:
-    rows: list[list[Cell]] = [
-        [f"{n}. {s.label}", f"{s.per_second:.1f}", s.model.scores["accuracy"] if s.model else None]
-        for n, s in enumerate(speeds, 1)
-    ]
-    notes = [] if all(s.model for s in speeds) else ["-: not among the models scored here."]
-    return Table("Speed", ["model", "sentences/s", "accuracy"], rows, notes)
+def _ranking_chart(board: Board) -> dict[str, Any]:
+    """The marks are placed in percent, so that their text never shrinks."""
+    ranks = {rank.model: rank for rank in curves.ranks(board, board.models)}
+    marks = (x for r in ranks.values() for x in (r.low, r.high, r.published, *r.seeds.split()))
+    values = [float(mark) for mark in marks if mark is not None]
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10])
+    ticks = np.round(locator.tick_values(min(values), max(*values, min(values) + 0.01)), 6)
+
+    def at(value: float) -> str:
+        return f"{np.interp(value, (ticks[0], ticks[-1]), (MARGIN, 100 - MARGIN)):.2f}%"
+
+    return {"ranks": ranks, "ticks": ticks, "at": at, "scale": figures.scale(board.metric)}
 
 
 def _answers(board: Board, predicted: Sequence[Annotation]) -> list[list[object]]:

@@ -13,30 +13,32 @@ from stage_lab.support.text.encoding import read_text
 
 log = logging.getLogger(__name__)
 
-SPEEDS_FILE = "bench.jsonl"
 ALONE = " (one at a time)"
 
 
 class Speed(NamedTuple):
-    measured: str
+    """`accuracy` is None if the board has no such model."""
+
+    model: str
     per_second: float
-    # None if the board has no such model.
-    model: Model | None
-
-    @property
-    def label(self) -> str:
-        suffix = ALONE if self.measured.endswith(ALONE) else ""
-        return self.model.name + suffix if self.model else self.measured
+    accuracy: float | None
 
 
-def speeds_for(
-    boards: Sequence[Board], sources: Sequence[str], file: Path | None
+def read_speeds(
+    boards: Sequence[Board], sources: Sequence[str], file: Path | None = None
 ) -> dict[str, float]:
-    """Those of `file`, or else of each folder among the sources."""
-    beside = (Path(source, SPEEDS_FILE).expanduser() for source in sources)
-    speeds = read_speeds(file) if file else read_speeds(*filter(Path.is_file, beside))
-    placed = {s.measured for board in boards for s in speeds_of(board, speeds) if s.model}
-    if unplaced := [name for name in speeds if name not in placed]:
+    """Sentences a second by what `bench` was given, from `file` or the sources' folders."""
+    beside = (Path(source, "bench.jsonl").expanduser() for source in sources)
+    speeds = {}
+    for path in [file] if file else filter(Path.is_file, beside):
+        for number, line in enumerate(read_text(path).splitlines(), 1):
+            try:
+                speeds.update([_measurement(line, path.parent)] if line.strip() else [])
+            except (ValueError, KeyError, TypeError) as error:
+                raise StageLabError(
+                    f"{path}, line {number}: no measurement; write it with `stage-lab bench --json`"
+                ) from error
+    if unplaced := [name for name in speeds if not any(_measured(b, name) for b in boards)]:
         log.warning(
             "there is no score beside the speed of %s; add the run to the comparison",
             ", ".join(unplaced),
@@ -44,46 +46,33 @@ def speeds_for(
     return speeds
 
 
-def read_speeds(*paths: Path) -> dict[str, float]:
-    """Sentences a second, by what `bench` was given. Of two measurements, the later counts."""
-    speeds = {}
-    for path in paths:
-        for number, line in enumerate(read_text(path).splitlines(), 1):
-            if not line.strip():
-                continue
-            try:
-                row = json.loads(line)
-                name, speed = _located(row["model"], path), float(row["per_second"])
-                if not 0 < speed < math.inf:
-                    raise ValueError(speed)
-                speeds[name + (ALONE if row["one_at_a_time"] else "")] = speed
-            except (ValueError, KeyError, TypeError) as error:
-                raise StageLabError(
-                    f"{path}, line {number}: no measurement; write it with `stage-lab bench --json`"
-                ) from error
-    return speeds
-
-
-def _located(name: str, speeds_file: Path) -> str:
-    """`bench` may have run in the folder of its output, and not in this one."""
-    beside = speeds_file.parent / name
-    is_saved = any((beside / file).is_file() for file in ("run.json", "../run.json"))
-    return str(beside) if is_saved and not Path(name).exists() else name
+def _measurement(line: str, folder: Path) -> tuple[str, float]:
+    row = json.loads(line)
+    name, speed = row["model"], float(row["per_second"])
+    if not 0 < speed < math.inf:
+        raise ValueError(speed)
+    # `bench` may have run in the folder of its output, and not in this one.
+    if not Path(name).exists() and _is_run(folder / name):
+        name = str(folder / name)
+    return name + (ALONE if row["one_at_a_time"] else ""), speed
 
 
 def speeds_of(board: Board, speeds: Mapping[str, float]) -> list[Speed]:
     """Every measurement, fastest first."""
-    found = [
-        Speed(name, speed, _measured_model(board, name.removesuffix(ALONE)))
-        for name, speed in speeds.items()
+    return [
+        Speed(model.name + ALONE * name.endswith(ALONE), speed, model.scores["accuracy"])
+        if (model := _measured(board, name))
+        else Speed(name, speed, None)
+        for name, speed in sorted(speeds.items(), key=lambda item: -item[1])
     ]
-    return sorted(found, key=lambda speed: -speed.per_second)
 
 
-def _measured_model(board: Board, name: str) -> Model | None:
-    path = Path(name).expanduser()
-    folder = path.parent if path.name == "model" else path
-    if (model := find_model(board.models, name)) or (folder / "run.json").exists():
-        return model
+def _measured(board: Board, name: str) -> Model | None:
+    path = Path(name := name.removesuffix(ALONE)).expanduser()
     # A model folder outside any run, such as an export, has only its name to go by.
-    return next((model for model in board.models if model.name == folder.name), None)
+    stem = name if _is_run(path) else (path.parent if path.name == "model" else path).name
+    return find_model(board.models, name) or find_model(board.models, stem)
+
+
+def _is_run(path: Path) -> bool:
+    return ((path.parent if path.name == "model" else path) / "run.json").is_file()

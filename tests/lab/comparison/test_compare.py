@@ -154,7 +154,7 @@ def test_markup_stays_text_in_tables():
 def test_bad_speeds_name_their_line(tmp_path):
     (tmp_path / "bench.jsonl").write_text('\n{"model": "a"}\n')
     with pytest.raises(StageLabError, match="line 2"):
-        read_speeds(tmp_path / "bench.jsonl")
+        read_speeds([], [str(tmp_path)])
 
 
 @pytest.mark.parametrize(
@@ -298,12 +298,12 @@ def test_speeds_find_their_model_by_any_name_that_bench_takes(run, caplog):
     lines = [{"model": name, "one_at_a_time": False, "per_second": 5} for name in names]
     Path("runs/bench.jsonl").write_text("\n".join(map(json.dumps, lines)))
     [board] = compare(["runs"])
-    speeds = speeds_of(board, read_speeds(Path("runs/bench.jsonl")))
-    expected = [*["random max_count=3"] * 5, "random max_count=2", "halves", None]
-    assert [speed.model and speed.model.name for speed in speeds] == expected
+    speeds = speeds_of(board, read_speeds([board], ["runs"]))
+    expected = [*["random max_count=3"] * 5, "random max_count=2", "halves", "stranger"]
+    assert [speed.model for speed in speeds] == expected
     cli("runs/a", "runs", "--html", "page.html")
     assert "no score beside the speed of stranger;" in caplog.text
-    assert "8. stranger" in Path("page.html").read_text(encoding="utf-8")
+    assert ">stranger<" in Path("page.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

@@ -73,7 +73,7 @@ def test_the_page_filters_and_switches(open_page, results, sample):
     bench = {"model": "oracle", "one_at_a_time": False, "per_second": 10}
     (results / "bench.jsonl").write_text(json.dumps(bench))
     page, rows = open_page(results), "#rows tr"
-    assert page.locator(".board:visible .scatter circle").count() == 1
+    assert page.locator(".board:visible .speeds img").evaluate("image => image.naturalWidth")
     assert page.locator(rows).count() == len(sample["test"])
 
     page.select_option("#a", label="oracle")
