@@ -6,10 +6,18 @@ chat_model: null
 base_url: null
 # count or spans
 task: count
-# A file in stage_lab/predictors/llm/prompts/. To change the wording, copy it to a new version.
+# A version in stage_lab/predictors/llm/prompts/, or a TOML file with the keys that you change.
 prompts: v1
-# Solved examples, drawn evenly from training rows with one, two and more statements.
+# The number of solved examples, or all. They are drawn evenly from the training rows with one, two
+# and more statements.
 shots: 6
+# Take the training sentences that are most like the one asked about instead.
+similar: false
+# Write each example as one line, and not as a question and a reply. With shots=all or
+# similar=true they always are.
+compact: false
+# Show the rule parser's answer after each sentence.
+rule_hints: false
 # Ask for step-by-step reasoning before a last line "Answer: ...".
 reasoning: false
 # The longest reply. null means 8 for a count or probe, 128 for spans, and 512 more with
@@ -30,6 +38,8 @@ timeout: 60
 # Further tries after a timeout, a lost connection, 429 or 5xx. The pauses grow, or follow
 # Retry-After if that is at most two minutes.
 retries: 4
+# Stop if the server's token counts show that it drops a part of the prompt.
+check_context: true
 # Further fields of each request; null leaves one out, as in
 # '+model.request_fields={seed:null,top_p:0.9}'
 request_fields: {}

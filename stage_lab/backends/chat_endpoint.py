@@ -10,7 +10,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from stage_lab.backends.chat import Chat, Message, Reply
-from stage_lab.backends.chat_responses import read_fault, read_reply, steer_retries
+from stage_lab.backends.chat_context import ContextCheck
+from stage_lab.backends.chat_responses import (
+    read_fault,
+    read_prompt_tokens,
+    read_reply,
+    steer_retries,
+)
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.support.cache import fingerprint
 
@@ -63,6 +69,7 @@ class EndpointChat(Chat):
         concurrency: int,
         timeout: float,
         retries: int,
+        check_context: bool = True,
     ) -> None:
         import openai
 
@@ -75,6 +82,7 @@ class EndpointChat(Chat):
         self._chosen = dict(request_fields)
         is_newer = self._chosen.get("max_completion_tokens") is not None
         self._length_field = "max_completion_tokens" if is_newer else "max_tokens"
+        self._context = ContextCheck(self._prompt_tokens) if check_context else None
         self._warned: set[str] = set()
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not _VISIBLE_ASCII.fullmatch(self._key):
@@ -99,6 +107,25 @@ class EndpointChat(Chat):
             request.headers["authorization"] = f"Bearer {self._key}"
 
     def _generate(self, messages: Sequence[Message], max_tokens: int) -> Reply:
+        reply, tokens = self._request(messages, max_tokens)
+        if self._context and self._context.has_dropped_text(messages, tokens):
+            raise StageLabError(
+                f"{self._url} counted only {tokens} tokens of the prompt, so its context is full "
+                "and it drops text; lower model.shots, or enlarge the context (in Ollama, with "
+                "OLLAMA_CONTEXT_LENGTH). If it only miscounts, set model.check_context=false"
+            )
+        return reply
+
+    def _prompt_tokens(self, messages: Sequence[Message]) -> int:
+        try:
+            return self._request(messages, 1)[1]
+        except Unavailable:
+            raise
+        except StageLabError:  # A server that refuses a long prompt does not cut it silently.
+            return 0
+
+    def _request(self, messages: Sequence[Message], max_tokens: int) -> tuple[Reply, int]:
+        """The reply, and the number of tokens that the server says it read."""
         import openai
 
         fields = {self._length_field: max_tokens, **self._defaults, **self._chosen}
@@ -110,25 +137,26 @@ class EndpointChat(Chat):
         except openai.APIStatusError as error:
             if (fault := read_fault(error.response)).is_filter:  # It concerns this sentence alone.
                 self._warn_once("has a content filter that blocks some sentences")
-                return Reply("")
+                return Reply(""), 0
             if error.status_code == 400 and self._adapt(fields, fault.message):
-                return self._generate(messages, max_tokens)
+                return self._request(messages, max_tokens)
             raise self._refusal(error.response) from None
         except openai.APITimeoutError:
             raise Unavailable(f"{self._url} timed out; raise model.timeout or {_RESUME}") from None
         except openai.APIConnectionError:
             raise Unavailable(f"cannot reach {self._url}; check the URL or {_RESUME}") from None
         try:
-            reply = read_reply(json.loads(body))
+            sent = json.loads(body)
         except ValueError:
             if body.strip() and not body.lstrip().startswith("{"):
                 raise Unavailable(
                     f"{self._url} sent a page, not a chat reply; check model.base_url"
                 ) from None
-            return Reply("", cut_off=True)  # The JSON broke off.
-        if reply.cut_off and not reply.text:
+            return Reply("", cut_off=True), 0  # The JSON broke off.
+        reply = read_reply(sent)
+        if reply.cut_off and not reply.text and max_tokens > 1:
             self._warn_once("ran out of tokens before its answer began; raise model.max_tokens")
-        return reply._replace(text=self._without_key(reply.text))
+        return reply._replace(text=self._without_key(reply.text)), read_prompt_tokens(sent)
 
     def _adapt(self, sent: Mapping[str, Any], complaint: str) -> bool:
         """Reasoning models reject two of our own fields. Whether the next request will differ."""

@@ -31,6 +31,12 @@ def read_reply(body: Any) -> Reply:
     return Reply(text, _at(choice, "finish_reason") in _CUT_OFF)
 
 
+def read_prompt_tokens(body: Any) -> int:
+    """0 if the server does not count them."""
+    tokens = _at(body, "usage", "prompt_tokens")
+    return tokens if isinstance(tokens, int) else 0
+
+
 def read_fault(response: Any) -> Fault:
     error = _error(response)
     message = error if isinstance(error, str) else _at(error, "message") or response.text

@@ -47,9 +47,9 @@ def save_tiny_chat_model(folder, template=TEMPLATE, context=4096):
     return str(folder)
 
 
-def says(text, finish_reason="stop"):
+def says(text, finish_reason="stop", **further):
     choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
-    return 200, {}, json.dumps({"choices": [choice]})
+    return 200, {}, json.dumps({"choices": [choice], **further})
 
 
 def fails(status, body="{}", headers=None):

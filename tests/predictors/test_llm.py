@@ -15,9 +15,11 @@ from stage_lab.lab.runs.config import build
 from stage_lab.predictors.llm import PromptedLLM
 from stage_lab.predictors.llm.answers import read_count, read_spans, read_yes_no, write_spans
 from stage_lab.predictors.llm.prompt import Prompt
+from stage_lab.predictors.llm.wording import read_wording
 from stage_lab.support.cache import caching_disabled
 from stage_lab.types import Annotation, Sentence
 
+V1 = read_wording("v1")
 SENTENCE = Sentence.from_phrase("1", "Sie kauft ein rotes Auto.")
 
 
@@ -70,7 +72,7 @@ def test_span_shots_skip_rows_without_spans(sample):
 
 def test_words_keep_their_corpus_numbers():
     sentence = Sentence.from_phrase("1", " Der  Fahr-stuhl \\newline {hält}\r\nan.")
-    question = Prompt("v1", "spans", reasoning=False).question(sentence)
+    question = Prompt(V1, "spans", reasoning=False).question(sentence)
     assert question.splitlines()[0] == "Sentence: 1:Der 3:Fahrstuhl 5:{hält} an."
 
 
@@ -153,7 +155,7 @@ def test_the_examples_answers_read_back(sample):
 def test_the_prefix_is_read_once_and_changes_no_reply(template, tmp_path, sample, monkeypatch):
     tiny_chat_model = save_tiny_chat_model(tmp_path, template)
     shots = PromptedLLM("m").fit(sample["train"]).shots_
-    prompts = [Prompt("v1", "count", False, chosen) for chosen in (shots, shots[:2], [])]
+    prompts = [Prompt(V1, "count", False, chosen) for chosen in (shots, shots[:2], [])]
     requests = [p.messages(p.question(e.sentence)) for p in prompts for e in sample["test"][:10]]
     with caching_disabled():
         chat = LocalChat(tiny_chat_model, "cpu")

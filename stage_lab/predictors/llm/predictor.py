@@ -1,13 +1,11 @@
 """The predictor behind `model=llm`."""
 
 import functools
-import itertools
 import logging
-import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -21,7 +19,10 @@ from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.llm import answers
 from stage_lab.predictors.llm.asking import Outcome, Question, ask, log_rates
 from stage_lab.predictors.llm.known_cases import score_probes
-from stage_lab.predictors.llm.prompt import Prompt, Shot
+from stage_lab.predictors.llm.prompt import Prompt
+from stage_lab.predictors.llm.shots import Shot, draw, most_similar
+from stage_lab.predictors.llm.wording import read_wording
+from stage_lab.predictors.rule_parser import RuleParser
 from stage_lab.support.signatures import checked
 from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Example, Sentence
@@ -52,7 +53,7 @@ class PromptedLLM(Predictor):
     base_url: str | None = None
     task: str = "count"
     prompts: str = "v1"
-    shots: NonNegativeInt = 6
+    shots: NonNegativeInt | Literal["all"] = 6
     reasoning: bool = False
     max_tokens: PositiveInt | None = None
     probes: bool = False
@@ -62,6 +63,10 @@ class PromptedLLM(Predictor):
     timeout: PositiveFloat = 60
     retries: NonNegativeInt = 4
     request_fields: dict[str, Any] = field(default_factory=dict)
+    similar: bool = False
+    compact: bool = False
+    rule_hints: bool = False
+    check_context: bool = True
 
     needs_trust = True
 
@@ -72,18 +77,17 @@ class PromptedLLM(Predictor):
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
         self._check_settings()
-        self.shots_ = choose_shots(examples, TASKS[self.task], self.shots, self.seed)
-        monitor.note("shots", " ".join(sentence.id for sentence, _ in self.shots_))
+        self.wording_ = read_wording(self.prompts)
+        number = None if self.shots == "all" or self.similar else self.shots
+        self.shots_ = draw(examples, TASKS[self.task].write, number, self.seed)
+        if number is not None:
+            monitor.note("shots", " ".join(sentence.id for sentence, _ in self.shots_))
         return self
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
         task = TASKS[self.task]
-        prompt = Prompt(self.prompts, self.task, self.reasoning, self.shots_)
         asked = {sentence.tokens: sentence for sentence in sentences if word_indices(sentence)}
-        questions = [
-            Question(prompt.question(sentence), functools.partial(task.read, sentence=sentence))
-            for sentence in asked.values()
-        ]
+        prompt, questions = self._questions(list(asked.values()))
         outcomes = ask(self._chat(), prompt, questions, self._budget(task.max_tokens))
         by_tokens = dict(zip(asked, outcomes, strict=True))
         self.outcomes_ = [by_tokens.get(s.tokens, Outcome(task.one_statement)) for s in sentences]
@@ -97,6 +101,23 @@ class PromptedLLM(Predictor):
         unanswered = replace(task.one_statement, answered=False)
         return [outcome.answer or unanswered for outcome in self.outcomes_]
 
+    def _questions(self, sentences: Sequence[Sentence]) -> tuple[Prompt, list[Question]]:
+        task, hints = TASKS[self.task], {}
+        if self.rule_hints:
+            hinted = [*sentences, *(sentence for sentence, _ in self.shots_)]
+            solved = map(Example, hinted, RuleParser().predict(hinted))
+            hints = {example.sentence: str(task.write(example)) for example in solved}
+        fixed = () if self.similar else self.shots_
+        compact = self.compact or self.shots == "all"
+        prompt = Prompt(self.wording_, self.task, self.reasoning, fixed, compact, hints)
+        similar: Iterable[Sequence[Shot]] = [()] * len(sentences)
+        if self.similar and self.shots_:
+            similar = most_similar(self.shots_, sentences, int(self.shots))
+        return prompt, [
+            Question(prompt.question(s, similar=own), functools.partial(task.read, sentence=s))
+            for s, own in zip(sentences, similar, strict=True)
+        ]
+
     def diagnose(self, scored: Sequence[Example], monitor: Monitor) -> None:
         log_rates(self.outcomes_, monitor)
         rows = [
@@ -104,17 +125,22 @@ class PromptedLLM(Predictor):
             for e, o in zip(scored, self.outcomes_, strict=True)
         ]
         monitor.table("replies", rows)
+        prompt, [first] = self._questions([scored[0].sentence])
+        monitor.table("prompt", prompt.messages(first.text))
         if self.probes:
-            prompt = Prompt(self.prompts, "probe", self.reasoning)
+            prompt = Prompt(self.wording_, "probe", self.reasoning)
             score_probes(self._chat(), prompt, self._budget(PROBE_TOKENS), monitor.under("probes/"))
 
     def save_state(self, folder: Path) -> None:
+        write_json(folder / "wording.json", self.wording_)
         write_json(folder / "shots.json", [[s.id, s.tokens, answer] for s, answer in self.shots_])
 
     def load_state(self, folder: Path) -> None:
         self._check_settings()
         if self.base_url is not None:
             require_trust(self.base_url)
+        kept = folder / "wording.json"  # Older models name a bundled version instead.
+        self.wording_ = read_json(kept) if kept.is_file() else read_wording(self.prompts)
         saved = read_json(folder / "shots.json")
         self.shots_ = [(Sentence(id, tuple(tokens)), answer) for id, tokens, answer in saved]
 
@@ -126,6 +152,8 @@ class PromptedLLM(Predictor):
             )
         require_one_of(TASKS, "model.task", self.task)
         vars(self).update(checked(type(self), self.settings(), "model."))
+        if self.similar and self.shots == "all":
+            raise StageLabError("model.similar picks some examples; set model.shots to a number")
 
     def _budget(self, answer_tokens: int) -> int:
         return self.max_tokens or answer_tokens + (REASONING_TOKENS if self.reasoning else 0)
@@ -141,19 +169,5 @@ class PromptedLLM(Predictor):
             concurrency=self.concurrency,
             timeout=self.timeout,
             retries=self.retries,
+            check_context=self.check_context,
         )
-
-
-def choose_shots(examples: Sequence[Example], task: Task, number: int, seed: int) -> list[Shot]:
-    """Original training rows, drawn in turn from those with one, two and more statements."""
-    shuffler = random.Random(seed)
-    by_count: dict[int, list[Shot]] = {1: [], 2: [], 3: []}
-    for example in shuffler.sample(examples, len(examples)):
-        count, answer = example.annotation.count, task.write(example)
-        if example.source_id is None and count > 0 and answer is not None:
-            by_count[min(count, 3)].append((example.sentence, answer))
-    in_turn = itertools.chain.from_iterable(itertools.zip_longest(*by_count.values()))
-    shots = [shot for shot in in_turn if shot][:number]
-    # Or the model would continue the pattern 1, 2, 3.
-    shuffler.shuffle(shots)
-    return shots
