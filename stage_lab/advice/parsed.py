@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from stage_lab.advice.settings import Settings
+from stage_lab.advice.choices import Choices
 from stage_lab.advice.terms import fixed_words
 from stage_lab.documents.document import Range
 from stage_lab.documents.sentences.reading import Reading
@@ -26,7 +26,7 @@ class Parsed(Surface):
     sentence past the length limit, which has no words here.
     """
 
-    def __init__(self, reading: Reading, annotation: Annotation | None, settings: Settings) -> None:
+    def __init__(self, reading: Reading, annotation: Annotation | None, settings: Choices) -> None:
         super().__init__(reading.tree, fixed_words(reading.tree, settings.known_terms))
         self.reading, self.annotation, self.settings = reading, annotation, settings
         self.written = reading.text

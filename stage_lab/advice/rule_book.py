@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 from stage_lab.advice import checks
 from stage_lab.advice.as_written import AsWritten
+from stage_lab.advice.choices import Choices
 from stage_lab.advice.harm import is_harmless
 from stage_lab.advice.levels import LEVELS
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Construction, Fault, Rule
-from stage_lab.advice.settings import Settings
 from stage_lab.advice.statements import surplus_statements
 from stage_lab.documents.formats import has_lines
 from stage_lab.errors import StageLabError
@@ -36,7 +36,7 @@ def named(names: Iterable[str], place: str) -> set[str]:
     return ids
 
 
-def in_force(settings: Settings, file_name: str = "") -> list[Rule]:
+def in_force(settings: Choices, file_name: str = "") -> list[Rule]:
     """The rules by which a file is checked."""
     select = None if settings.select is None else tuple(settings.select)
     return _in_force(tuple(rules().values()), select, tuple(settings.ignore), has_lines(file_name))
@@ -52,14 +52,14 @@ def _in_force(
 
 def faults(sentence: Parsed, max_statements: int) -> list[tuple[Rule, Fault]]:
     """With the levels that the settings give, and only the fixes that do no harm."""
-    settings, as_written = sentence.settings, AsWritten(sentence)
-    chosen = in_force(settings, sentence.reading.document.name)
+    levels, as_written = sentence.settings.levels, AsWritten(sentence)
+    chosen = in_force(sentence.settings, sentence.reading.document.name)
     # All constructions take part, or the items of an ignored list would come back as pairs.
     constructions = [rule for rule in rules().values() if isinstance(rule, Construction)]
     found = [
         p for p in surplus_statements(sentence, constructions, max_statements) if p[0] in chosen
     ]
-    is_split = any(settings.levels.get(r.id, f.level or r.level) == "split" for r, f in found)
+    is_split = any(levels.get(r.id, f.level or r.level) == "split" for r, f in found)
     found += (
         (rule, fault._replace(level="note") if is_split and rule.yields_to_splits else fault)
         for rule in chosen
@@ -67,10 +67,7 @@ def faults(sentence: Parsed, max_statements: int) -> list[tuple[Rule, Fault]]:
         if not (rule.about_words and as_written.is_exempt(fault.ranges[0]))
     )
     return [
-        (
-            rule,
-            _harmless(fault, as_written)._replace(level=settings.levels.get(rule.id, fault.level)),
-        )
+        (rule, _harmless(fault._replace(level=levels.get(rule.id, fault.level)), as_written))
         for rule, fault in found
     ]
 

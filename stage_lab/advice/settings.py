@@ -2,17 +2,14 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
+from stage_lab.advice.choices import Choices
 from stage_lab.advice.levels import LEVELS, Level
-from stage_lab.advice.terms import Terms
-from stage_lab.documents.sentences.spelling import corpus_spelling
+from stage_lab.advice.rule_book import named
 from stage_lab.errors import StageLabError
 from stage_lab.support.text.encoding import decode, read_bytes
 
@@ -38,26 +35,8 @@ _KEYS: dict[str, tuple[Any, str, str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Settings:
-    """`level` is the least that reports show and that fails a check; None means `consider`.
-
-    `terms` raise no issue, and a sentence in `accepted` is marked as accepted. `select` and
-    `ignore` name rules or their group; `levels` gives a rule another level. `separator` joins the
-    parts of a long word, and None follows the document. `replacements` maps words to plain ones.
-    """
-
-    level: Level | None = None
-    terms: tuple[str, ...] = ()
-    accepted: tuple[str, ...] = ()
-    select: tuple[str, ...] | None = None
-    ignore: tuple[str, ...] = ()
-    levels: Mapping[str, Level] = field(default_factory=dict, hash=False)
-    max_statements: int = 1
-    max_words: int = 12
-    max_letters: int = 15
-    separator: str | None = None
-    replacements: Mapping[str, str] = field(default_factory=dict, hash=False)
+class Settings(Choices):
+    """Choices that can be read from a file. Its rules are checked against the rule book."""
 
     @classmethod
     def beside(cls, path: str | Path) -> "Settings":
@@ -80,21 +59,8 @@ class Settings:
             ) from error
         return cls(**{key: _checked(path, key, value) for key, value in values.items()})
 
-    def accepts(self, sentence: str) -> bool:
-        return bool(self.accepted) and _wording(sentence) in self._accepted
-
-    @cached_property
-    def known_terms(self) -> Terms:
-        return Terms(self.terms)
-
-    @cached_property
-    def _accepted(self) -> frozenset[str]:
-        return frozenset(map(_wording, self.accepted))
-
 
 def _checked(path: Path, key: str, value: object) -> Any:
-    from stage_lab.advice.rule_book import named  # The rules read the settings.
-
     if key not in _KEYS:
         raise StageLabError(f"{path}: unknown key {key!r}; use {', '.join(_KEYS)}")
     shape, wanted, example = _KEYS[key]
@@ -110,9 +76,3 @@ def _checked(path: Path, key: str, value: object) -> Any:
     if key == "replacements" and (lost := _KEYS.keys() & checked):
         raise StageLabError(f"{path}: {lost.pop()} stands below [{key}]; move it above that line")
     return checked
-
-
-def _wording(sentence: str) -> str:
-    """The same whatever the line breaks, hyphens, kind of quotes, letter case and full stop."""
-    spelt = "".join(map(corpus_spelling, sentence.split())).casefold()
-    return "".join(c for c in spelt if c.isalnum() or c in ",;:?()")
