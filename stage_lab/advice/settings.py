@@ -1,6 +1,7 @@
 """`stage-lab.toml`: what an organisation has decided about its texts."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,6 +19,8 @@ MAX_BYTES = 5 * 2**20
 
 _Level = Annotated[Level, BeforeValidator(lambda level: str(level).strip().lower())]
 _Limit = Annotated[int, Field(ge=1, strict=True)]
+# A key with an umlaut or of several words.
+_NEEDS_QUOTES = re.compile(r"(?m)(?:^|[{,]) *+(?![-A-Za-z\d_]++\s*=)(\w[-\w ]{0,80}?) *=")
 _LEVELS = ", ".join(LEVELS)
 # For each key: its type, that in words, and an example.
 _KEYS: dict[str, tuple[Any, str, str]] = {
@@ -51,12 +54,13 @@ class Settings(Choices):
     @classmethod
     def read(cls, path: Path) -> "Settings":
         data = read_bytes(path, MAX_BYTES)
+        text = decode(data, str(path)) if data else ""
         try:
-            values = tomllib.loads(decode(data, str(path)) if data else "")
+            values = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise StageLabError(
-                f'{path}: {error}; write level = "split" or terms = ["…", "…"], in straight quotes'
-            ) from error
+            key = _NEEDS_QUOTES.search(text)
+            example = f'"{key[1]}" = "…"' if key else 'level = "split" or terms = ["…", "…"]'
+            raise StageLabError(f"{path}: {error}; write {example}, in straight quotes") from error
         return cls(**{key: _checked(path, key, value) for key, value in values.items()})
 
 

@@ -39,6 +39,8 @@ def test_the_nearest_file_applies(tmp_path):
         ('levels = { list = "off" }', "split, consider, note"),
         ("max_words = 0", "max_words is no number"),
         ('separator = "_"', "Mediopunkt"),
+        ('[replacements]\nFrist = "Zeit"\nGebühr = "Geld"', 'line 3.*write "Gebühr" = '),
+        ('replacements = { im Nachgang = "später" }', 'write "im Nachgang" = '),
         ('[replacements]\nEntgelt = "Geld"\nlevel = "note"', "level stands below"),
     ],
 )
