@@ -82,11 +82,12 @@ def load_pipeline(name: str) -> "Language":
 
 def words_by_frequency(name: str) -> list[str]:
     """The words that have a vector, which a pipeline lists with the commonest first."""
-    from spacy.strings import StringStore
+    from spacy.strings import get_string_id
 
-    keys = load_pipeline(name).vocab.vectors.key2row
-    strings = _read(name, lambda folder: StringStore().from_disk(folder / _STRINGS))
-    return [strings[key] for key in keys]
+    strings = _read(name, lambda folder: read_json(folder / _STRINGS))
+    by_hash = dict(zip(map(get_string_id, strings), strings, strict=True))
+    vocab = load_pipeline(name).vocab  # It has spaCy's symbols, such as "X", which no file lists.
+    return [by_hash.get(key) or vocab.strings[key] for key in vocab.vectors.key2row]
 
 
 def _load(folder: Path) -> "Language":

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from stage_lab.cli.options import ForceOption, ModelOption, TrustOption
+from stage_lab.cli.options import ForceOption, ModelOption, TrustOption, spare_the_processor
 from stage_lab.errors import StageLabError
 from stage_lab.support.outputs import Output, guarded
 from stage_lab.support.terminal import console
@@ -36,6 +36,7 @@ def pick(
     force: ForceOption = False,
 ) -> None:
     """Choose the sentences that the model is least sure of and that are unlike each other."""
+    spare_the_processor(model)
     from stage_lab.lab.labelling import label_studio, picking
     from stage_lab.lab.labelling.collecting import phrases_in
     from stage_lab.lab.labelling.pool import read_pool

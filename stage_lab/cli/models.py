@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from stage_lab.cli.options import ForceOption, ModelOption, TrustOption
+from stage_lab.cli.options import ForceOption, ModelOption, TrustOption, spare_the_processor
 from stage_lab.errors import StageLabError
 from stage_lab.support.outputs import Output, guarded
 from stage_lab.support.terminal import console, notices
@@ -75,6 +75,7 @@ def stats(
     force: ForceOption = False,
 ) -> None:
     """Measure how many statements the sentences of texts hold, with intervals."""
+    spare_the_processor(model)
     from stage_lab.lab.measure.stats import statement_stats
     from stage_lab.lab.measure.stats_report import stats_tables, write_lines
 

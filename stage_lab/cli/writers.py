@@ -1,10 +1,6 @@
 """Commands for writers of Easy Language."""
 
-import atexit
 import dataclasses
-import gc
-import importlib
-import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from stage_lab.advice.levels import Level
-from stage_lab.cli.options import ForceOption, ModelOption, TrustOption
+from stage_lab.cli.options import ForceOption, ModelOption, TrustOption, spare_the_processor
 from stage_lab.errors import StageLabError
 from stage_lab.support.terminal import console
 
@@ -71,7 +67,7 @@ def check(
     ignore: Annotated[list[str] | None, typer.Option(help="Not these rules.")] = None,
 ) -> None:
     """Check texts by the rules of Easy Language. Exit status: 0 clean, 1 findings, 2 error."""
-    _spare_the_processor(model)
+    spare_the_processor(model)
     from stage_lab.advice.settings import Settings
     from stage_lab.checker.checker import Checker
     from stage_lab.checker.cores import usable_cores
@@ -109,21 +105,6 @@ def check(
 
         raise typer.Exit(fix_file(Path(files[0]), target, checks, force))
     raise typer.Exit(check_files(files or [STANDARD_INPUT], checks, output, target, force))
-
-
-def _spare_the_processor(model: str | None) -> None:
-    """To be called before NumPy is imported."""
-    # The parser's matrices are small, so further threads would only wait for each other.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # Loading makes millions of objects, and few of them are garbage.
-    atexit.register(gc.freeze)  # Nor need they be searched for garbage on the way out.
-    if model is None:
-        os.environ["OMP_NUM_THREADS"] = "1"  # The bundled model's are as small.
-    if model is None and "torch" not in sys.modules:
-        # spaCy imports torch wherever it finds it, which takes seconds. Our model needs none.
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        importlib.import_module("thinc.compat")
-        del sys.modules["torch"]
 
 
 def _rule_ids(options: list[str] | None, name: str) -> tuple[str, ...]:
@@ -164,7 +145,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run a local editor that advises as you write, a JSON API and LanguageTool's protocol."""
-    _spare_the_processor(model)
+    spare_the_processor(model)
     from stage_lab.checker.server.serve import serve
 
     serve(model, host, port, allow_host or (), trust, level, languagetool)
