@@ -74,7 +74,8 @@ class Example:
 
     A row that joins several sentences names the rest of them in `other_parents`. A row that
     `is_model_labelled` has its labeller's doubt in the annotation's probabilities, and with a count
-    of 1 it may have `spans_if_several`.
+    of 1 it may have `spans_if_several`. `columns` has the further cells of its row in a file. They
+    may hold labels, so no model gets them.
 
     >>> example = Example(Sentence.from_phrase("7", "Anna liest."), Annotation(1, ()))
     """
@@ -85,6 +86,7 @@ class Example:
     other_parents: tuple[str, ...] = ()
     spans_if_several: tuple[Span, ...] = ()
     is_model_labelled: bool = False
+    columns: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def group(self) -> str:

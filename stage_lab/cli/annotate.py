@@ -1,6 +1,7 @@
 """Commands for those who label more sentences."""
 
 import json
+import math
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +14,7 @@ from stage_lab.errors import StageLabError
 from stage_lab.support.outputs import Output, guarded
 from stage_lab.support.terminal import console
 
-app = typer.Typer(help="Pick sentences to label, and collect the labels.", no_args_is_help=True)
+app = typer.Typer(help="Pick sentences to label, collect labels, audit them.", no_args_is_help=True)
 
 LabelFiles = Annotated[
     list[Path], typer.Argument(help="Label Studio exports (.json), filled sheets or task files.")
@@ -123,6 +124,39 @@ def agree(
     if None in scores.values():
         notes.append("Alpha needs two different counts, and span scores need spans from two.")
     console.print(Table("Agreement", ["", "value", "95% interval", "sentences"], rows, notes))
+
+
+@app.command()
+def audit(
+    run: Annotated[str, typer.Argument(help="The folder or id of a run with protocol=cv.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The .xlsx. The plot goes beside it as .png.")
+    ] = Path("audit.xlsx"),
+    number: Annotated[
+        int | None, typer.Option("--number", "-n", min=1, help="Default: a tenth of the rows.")
+    ] = None,
+    force: ForceOption = False,
+) -> None:
+    """Write the likeliest wrong labels as a sheet, and plot how the labels drift."""
+    from stage_lab.files import atomic
+    from stage_lab.lab.display.tables import Table
+    from stage_lab.lab.labelling import audit
+
+    _require_ending(output, "-o", ".xlsx")
+    plot = output.with_suffix(".png")
+    with guarded(Output(output, "labels to check"), Output(plot, "a plot of drift"), force=force):
+        entry = audit.read_run(run)
+        doubts, drift = audit.doubts(entry), audit.drift(entry)
+        chosen = doubts[: number or math.ceil(len(doubts) / 10)]
+        audit.write_doubts(output, chosen)
+        with atomic(plot) as draft:
+            draft.write_bytes(drift.image("png"))
+    title = "Label minus expected count, with its 95% interval"
+    console.print(Table(title, audit.Batch._fields, drift.rows))
+    console.print(
+        f"\nWrote the {len(chosen)} least likely of {len(doubts)} labels to {output}, and the "
+        f"drift to {plot}. Fill in the right counts, and give the sheet to `collect` as --settled."
+    )
 
 
 def _require_ending(path: Path | None, option: str, *endings: str) -> None:

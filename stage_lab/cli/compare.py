@@ -36,6 +36,9 @@ def compare(
     paper: Annotated[
         str | None, typer.Option(help="Print the table of klartextcoders or fright instead.")
     ] = None,
+    by: Annotated[
+        str, typer.Option(help="Print the score by construction, overlap or any column instead.")
+    ] = "",
     format: Literal["table", "markdown", "csv", "latex"] = "table",
     label: Annotated[str, typer.Option(help="The label of a LaTeX or Markdown table.")] = "",
     figures: Annotated[
@@ -69,8 +72,16 @@ def compare(
         force=force,
     ):
         metric = next(iter(columns), "mae") if metric is None else metric
-        boards = leaderboard.compare(sources, metric, against, protocol, gold, experiment, rows)
-        output.print_boards(boards, format, paper, columns, label)
+        boards = leaderboard.compare(
+            sources, metric, against, protocol, gold, experiment, rows, _listed(by)
+        )
+        tables = ([report.paper_table(boards, paper)] if paper else []) + output.kinds_tables(
+            boards
+        )
+        if tables:
+            output.print_tables(tables, format, label)
+        else:
+            output.print_boards(boards, format, columns, label)
         if html or figures:
             measured = read_speeds(boards, sources, speeds), read_probes(sources, experiment, rows)
             if figures:
@@ -81,7 +92,8 @@ def compare(
                 output.write(html, render_page(boards, *measured))
         if sentences:
             # Without the byte order mark, Excel garbles umlauts.
-            output.write(sentences, "\ufeff" + to_csv(report.sentence_records(boards)))
+            records = [record for board in boards for record in report.sentence_records(board)]
+            output.write(sentences, "\ufeff" + to_csv(records))
 
 
 def _listed(names: str) -> list[str]:

@@ -20,7 +20,7 @@ def predict(
     sentences: Annotated[Path, typer.Argument(help="A task CSV, or one sentence a line.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The CSV to write.")],
     model: ModelOption = None,
-    explain: Annotated[bool, typer.Option(help="Add the columns p_multiple and rules.")] = False,
+    explain: Annotated[bool, typer.Option(help="Add probabilities and rules.")] = False,
     trust: TrustOption = False,
     force: ForceOption = False,
 ) -> None:

@@ -1,33 +1,33 @@
 """Data frames with the columns of the task's files, read by the same rules as those."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import pandas as pd
 
 from stage_lab.corpus import task_csv
 from stage_lab.corpus.table import Columns, Header, Row
-from stage_lab.corpus.task_csv import COLUMNS, COUNT, FIT, ID, PHRASE, SPANS, TOPIC
+from stage_lab.corpus.task_csv import COLUMNS, COUNT, FIT, ID, P_MULTIPLE, PHRASE, SPANS, TOPIC
 from stage_lab.errors import StageLabError
 from stage_lab.types import Annotation, Example, Sentence
 
-P_MULTIPLE = "p_multiple"
 Labelled: TypeAlias = pd.DataFrame | Sequence[Example]
 
 
-def example_frame(examples: Iterable[Example]) -> pd.DataFrame:
+def example_frame(examples: Sequence[Example]) -> pd.DataFrame:
     rows = [
         (s.id, s.topic, s.phrase, a.count, None if a.spans is None else list(map(list, a.spans)))
         for s, a in ((example.sentence, example.annotation) for example in examples)
     ]
-    return pd.DataFrame(rows, columns=[ID, TOPIC, PHRASE, COUNT, SPANS])
+    further = pd.DataFrame([example.columns for example in examples])
+    return pd.DataFrame(rows, columns=[ID, TOPIC, PHRASE, COUNT, SPANS]).join(further)
 
 
 def prediction_frame(
     sentences: Sequence[Sentence], predicted: Sequence[Annotation]
 ) -> pd.DataFrame:
-    frame = example_frame(map(Example, sentences, predicted))
+    frame = example_frame(list(map(Example, sentences, predicted)))
     if not all(answered := [annotation.answered for annotation in predicted]):
         for column in (COUNT, SPANS):
             frame[column] = frame[column].astype(object).where(answered, None)

@@ -18,7 +18,7 @@ def read_records(path: Path, columns: Columns) -> Iterator[Row]:
         number: _cells(line, path, number, columns) for number, line in lines if line.strip()
     }
     if records:
-        names = [name for name in columns.all if any(name in cells for cells in records.values())]
+        names = list(dict.fromkeys(name for cells in records.values() for name in cells))
         header = columns.check(Header(str(path), min(records), names), str(path))
         for number, cells in records.items():
             yield Row(header, number, [cells.get(name, "") for name in names])
@@ -37,13 +37,15 @@ def _cells(line: str, path: Path, number: int, columns: Columns) -> dict[str, st
     for name, value in zip(names, record.values(), strict=True):
         if (usual := USUAL_KEYS.get(name.casefold())) and usual not in names:
             name = usual
-        if name not in columns.all or value is None:
+        if value is None:
             continue
-        if name in cells:
+        if name in cells and name in columns.all:
             raise StageLabError(f"{place}: two keys for '{name}'; remove one")
         if name == "phrase" and not isinstance(value, str):
             raise StageLabError(f"{place}: the phrase is no string; write it as one")
-        cells[name] = value if isinstance(value, str) else json.dumps(value)
+        cells[name] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in cells[name]):
-            raise StageLabError(f"{place}: the {name} holds a broken character; remove it")
+            if name in columns.all:
+                raise StageLabError(f"{place}: the {name} holds a broken character; remove it")
+            cells[name] = ascii(cells[name])
     return cells

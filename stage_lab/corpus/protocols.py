@@ -4,7 +4,7 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stage_lab.corpus.datasets import EXTRA, Dataset
 from stage_lab.errors import StageLabError
@@ -38,20 +38,17 @@ class Protocol:
 
     def scored_parts(self, dataset: Dataset) -> list[list[Example]]:
         if self.score_on is None:
-            return split_by_topic(self._pool(dataset), self.n_folds)
+            return split_by_topic(_rows(dataset, self.train_on), self.n_folds)
         if not dataset.splits.get(self.score_on):
             raise StageLabError(
                 f"protocol={self.name} scores the {self.score_on} split, which has no rows with "
                 f"statements; add data.{self.score_on}=FILE or use protocol=cv"
             )
-        return [dataset.splits[self.score_on]]
-
-    def _pool(self, dataset: Dataset) -> list[Example]:
-        return [example for split in self.train_on for example in dataset.splits.get(split, [])]
+        return [_rows(dataset, [self.score_on])]
 
     def folds(self, dataset: Dataset) -> list[Fold]:
-        pool, scored_parts = self._pool(dataset), self.scored_parts(dataset)
-        extra = dataset.splits.get(EXTRA, [])
+        pool, scored_parts = _rows(dataset, self.train_on), self.scored_parts(dataset)
+        extra = _rows(dataset, [EXTRA])
         folds = [Fold(without(pool, part) + _unseen(extra, part), part) for part in scored_parts]
         if not all(fold.train for fold in folds):
             raise StageLabError(
@@ -59,6 +56,11 @@ class Protocol:
                 "a count above 0 that differ from the scored ones"
             )
         return folds
+
+
+def _rows(dataset: Dataset, splits: Sequence[str]) -> list[Example]:
+    """Without their further columns, which no model may see."""
+    return [replace(e, columns={}) for split in splits for e in dataset.splits.get(split, [])]
 
 
 def _unseen(extra: Sequence[Example], scored: Sequence[Example]) -> list[Example]:

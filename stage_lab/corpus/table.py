@@ -14,6 +14,7 @@ HEADER_SEARCH_LINES = 50
 # The csv module must skip blanks to see the quote in `1, "a"`, but others may belong to the cell.
 # So while it parses, those hide behind a character that no text holds.
 _HIDDEN_BLANK = "\0"
+_UNUSED = "(unused)"
 
 
 class MissingColumn(StageLabError):
@@ -37,7 +38,7 @@ class Columns:
         keys = list(map(_column_key, cells))
         known = {_column_key(column): column for column in self.all}
         own = {_column_key(name): column for column, name in self.own_names.items()}
-        known |= {_column_key(own[key]): "(unused)" for key in keys if key in own} | own
+        known |= {_column_key(own[key]): _UNUSED for key in keys if key in own} | own
         return [known.get(key, cell.strip()) for key, cell in zip(keys, cells, strict=True)]
 
     def count_in(self, names: Sequence[str]) -> int:
@@ -93,6 +94,11 @@ class Row:
         return (
             self._cells[names.index(column)].replace(_HIDDEN_BLANK, " ") if column in names else ""
         )
+
+    def apart_from(self, columns: Sequence[str]) -> dict[str, str]:
+        """The filled cells of all other columns."""
+        names = (name for name in self.header.names if name not in (*columns, _UNUSED, ""))
+        return {name: cell for name in names if (cell := self[name].strip())}
 
     def exactly(self, column: str) -> str:
         """A cell whose own leading blanks matter, without those that only follow the separator."""

@@ -21,7 +21,7 @@ from stage_lab.types import MAX_TOKENS, Annotation, Example, Sentence, Span
 
 ID, TOPIC, PHRASE, COUNT, SPANS = "sent-id", "topic", "phrase", "num_statements", "statement_spans"
 OFFSETS, ANSWERED = "statement_offsets", "answered"
-FIT = "fit"
+FIT, P_MULTIPLE, CHANCES = "fit", "p_multiple", "count_probabilities"
 COLUMNS = (ID, TOPIC, PHRASE, COUNT, SPANS, OFFSETS)
 
 # Spreadsheets write whole numbers as 2,0 or 2.00. Three zeros could be a thousand.
@@ -58,11 +58,15 @@ def read_examples(
     rows = open_rows(path, Columns(required, optional, own_names or {}))
     examples = []
     for id, row in rows_by_id(rows, path, id_prefix):
-        examples.append(example := example_of(id, row))
+        examples.append(example := with_columns(example_of(id, row), row))
         # A line of sums below a table has no id either.
         if not row[ID].strip() and example.annotation.count > len(row[PHRASE].split()):
             raise row.error("more statements than words; correct the count or remove the row")
     return examples
+
+
+def with_columns(example: Example, row: Row) -> Example:
+    return replace(example, columns={k: _unguarded(v) for k, v in row.apart_from(COLUMNS).items()})
 
 
 def example_of(id: str, row: Row) -> Example:
@@ -152,11 +156,11 @@ def write_predictions(
     explain: bool = False,
     leave_empty: bool = False,
 ) -> int:
-    """Write id, count and spans, and return how many. `explain` adds p_multiple and the rules.
+    """Write id, count and spans, and return how many. `explain` adds probabilities and rules.
 
     An unanswered row is left empty, or else marked in a further column: a submission needs counts.
     """
-    columns = [ID, COUNT, SPANS, *(["p_multiple", "rules"] if explain else [])]
+    columns = [ID, COUNT, SPANS, *([P_MULTIPLE, "rules"] if explain else [])]
     if not leave_empty:
         predictions = list(predictions)
         columns += [] if all(given.answered for _, given in predictions) else [ANSWERED]
@@ -164,6 +168,7 @@ def write_predictions(
     first = list(itertools.islice(rest := iter(predictions), 1))
     if (explain or leave_empty) and any(given.without is not None for _, given in first):
         columns.append(FIT)
+    columns += [CHANCES] if explain else []
     total = 0
     with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
@@ -180,6 +185,9 @@ def write_predictions(
                 cells.append("yes" if annotation.answered else "no")
             if FIT in columns:
                 cells.append(fit_of(annotation))
+            if explain:
+                chances = [float(f"{chance:.4g}") for chance in annotation.count_probabilities]
+                cells.append(json.dumps(chances) if chances else "")
             writer.writerow([id, *cells])
             total += 1
     return total
@@ -189,15 +197,17 @@ def fit_of(annotation: Annotation) -> str:
     return f"without {annotation.without}" if annotation.without else "all features"
 
 
-def write_examples(path: Path, examples: Iterable[Example]) -> None:
+def write_examples(path: Path, examples: Sequence[Example]) -> None:
+    further = list(dict.fromkeys(name for example in examples for name in example.columns))
     with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow([ID, TOPIC, PHRASE, COUNT, SPANS])
+        writer.writerow([ID, TOPIC, PHRASE, COUNT, SPANS, *map(_guarded, further)])
         for example in examples:
             sentence, annotation = example.sentence, example.annotation
             texts = map(_guarded, (sentence.topic, sentence.phrase))
             spans = json.dumps(annotation.spans) if annotation.spans else ""
-            writer.writerow([sentence.id, *texts, annotation.count, spans])
+            cells = (_guarded(example.columns.get(name, "")) for name in further)
+            writer.writerow([sentence.id, *texts, annotation.count, spans, *cells])
 
 
 def _guarded(text: str) -> str:

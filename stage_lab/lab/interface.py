@@ -30,7 +30,8 @@ def load_dataset(name: str = "auto", **settings: Any) -> pd.DataFrame:
     parts = {split: frames.example_frame(rows) for split, rows in dataset.splits.items() if rows}
     if not parts:
         raise StageLabError(f"{dataset.description}: no row has a count above 0; add some")
-    frame = pd.concat(parts, names=[SPLIT]).reset_index(SPLIT).reset_index(drop=True)
+    frame = pd.concat(parts, names=[SPLIT]).rename(columns={SPLIT: f"own_{SPLIT}"})
+    frame = frame.reset_index(SPLIT).reset_index(drop=True)
     frame.attrs["description"] = dataset.description
     return frame
 

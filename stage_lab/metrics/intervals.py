@@ -9,6 +9,8 @@ from stage_lab.metrics.scores import metrics_of
 
 RESAMPLES = 5000
 ALPHA = 0.05
+# With fewer, a bootstrap interval looks sure where nothing is known.
+FEWEST_TOPICS = 5
 _BLOCK = 100
 # The column of a tally that a metric is a mean over, where that is not the number of sentences.
 _UNITS = {"chrf": 3, "jaccard": 3}
@@ -48,6 +50,19 @@ def interval(resampled: np.ndarray) -> tuple[float, float]:
     """The central 95%."""
     low, high = np.nanpercentile(resampled, [2.5, 97.5])
     return float(low), float(high)
+
+
+def means_by_topic(
+    values: np.ndarray, topics: Sequence[str]
+) -> list[tuple[float, float | None, float | None]]:
+    """The mean of each column of sentences, with its interval if there are enough topics."""
+    names, topic = np.unique(topics, return_inverse=True)
+    if len(names) < FEWEST_TOPICS:
+        return [(float(mean), None, None) for mean in values.mean(0)]
+    sums = np.zeros((len(names), 1 + values.shape[1]))
+    np.add.at(sums, topic, np.column_stack([np.ones(len(values)), values]))
+    sizes, *drawn = resample(sums).T
+    return [(float(m), *interval(d / sizes)) for m, d in zip(values.mean(0), drawn, strict=True)]
 
 
 def differences(

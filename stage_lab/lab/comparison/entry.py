@@ -1,22 +1,26 @@
 """One set of predictions in a comparison."""
 
 import logging
-import math
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter
 
 from stage_lab.corpus.formats import open_rows
 from stage_lab.corpus.table import Columns
-from stage_lab.corpus.task_csv import ID, read_predictions, rows_by_id
+from stage_lab.corpus.task_csv import CHANCES, ID, P_MULTIPLE, read_predictions, rows_by_id
 from stage_lab.errors import StageLabError
 from stage_lab.lab.runs.gold import Gold
 from stage_lab.metrics.scores import join_by_id
 from stage_lab.types import Annotation
 
 log = logging.getLogger(__name__)
+
+_CHANCES: TypeAdapter = TypeAdapter(tuple[Annotated[float, Field(ge=0, le=1)], ...])
 
 
 @dataclass(frozen=True)
@@ -50,19 +54,23 @@ def split_seed(name: str, seed: str = "0") -> tuple[str, str]:
 
 
 def read_answers(path: Path, explained: Path) -> dict[str, Annotation]:
-    """A file knows only the probability of several statements, so that stands for count 2."""
+    """Where `explained` has only `p_multiple`, an answer knows only the chance of count 1."""
     predictions = read_predictions(path)
     found = dict(predictions)
-    for id, row in rows_by_id(open_rows(explained, Columns([ID], ["p_multiple"])), explained):
-        cell, chance = row["p_multiple"].strip(), math.nan
-        with suppress(ValueError):
-            chance = float(cell.replace(",", "."))
-        if not 0 <= chance <= 1:
-            if cell:
-                log.warning("%s: p_multiple is no probability, so that column is unused", row.place)
+    for id, row in rows_by_id(
+        open_rows(explained, Columns([ID], [P_MULTIPLE, CHANCES])), explained
+    ):
+        several, each = row[P_MULTIPLE].strip().replace(",", "."), row[CHANCES].strip()
+        try:
+            chances = _CHANCES.validate_json(each or f"[{1 - float(several)}]")
+        except ValueError:
+            if each or several:
+                log.warning(
+                    "%s: this is no probability, so those of the file are unused", row.place
+                )
             return predictions
         if id in found:
-            found[id] = replace(found[id], count_probabilities=(1 - chance, chance))
+            found[id] = replace(found[id], count_probabilities=chances)
     return found
 
 

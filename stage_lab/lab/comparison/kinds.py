@@ -1,9 +1,11 @@
-"""The kinds of sentence that errors are counted by: count, length and construction."""
+"""The kinds of sentence that errors are counted by: count, length, construction and more."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 
 from stage_lab.backends.dependency import parse
+from stage_lab.corpus.task_csv import TOPIC
 from stage_lab.errors import Unavailable
 from stage_lab.german.clauses import heads_clause, is_verb
 from stage_lab.german.parse import Parse
@@ -20,24 +22,61 @@ CONSTRUCTIONS = [
     *("one phrase", "stacked phrases", "adjective"),
 ]
 LENGTHS = {"1–5 words": 5, "6–9 words": 9, "10–14 words": 14, "15+ words": float("inf")}
+COUNTS = ["1 statement", "2 statements", "3 statements", "4+ statements"]
+OVERLAPPING, DISJOINT = "overlapping spans", "disjoint spans"
 KINDS = {
-    "gold count": ["1 statement", "2 statements", "3 statements", "4+ statements"],
+    "count": COUNTS,
     "length": list(LENGTHS),
     "construction": [*CONSTRUCTIONS, PLAIN],
+    "overlap": [OVERLAPPING, DISJOINT],
 }
+MOST_VALUES = 15
+
+Kinds = dict[str, dict[str, list[int]]]
+"""For each way to slice, the numbers of the sentences of each kind."""
 
 
-def kinds_of(examples: Sequence[Example]) -> list[list[str]]:
-    """For each sentence its count, its length and then its constructions."""
+def kinds_of(examples: Sequence[Example], columns: Sequence[str] = ()) -> Kinds:
+    """Those of KINDS, and the values of any further `columns`."""
     try:
         found = list(map(_constructions, parse([e.sentence for e in examples], PIPELINE)))
     except Unavailable as error:
         log.warning("leaving out the constructions: %s", error)
         found = [[] for _ in examples]
-    return [
-        [KINDS["gold count"][min(example.annotation.count, 4) - 1], _length(example), *names]
-        for example, names in zip(examples, found, strict=True)
-    ]
+    rows = defaultdict(list)
+    for number, (example, constructions) in enumerate(zip(examples, found, strict=True)):
+        count = COUNTS[: example.annotation.count][-1]
+        for kind in (count, _length(example), *constructions, *_overlap(example)):
+            rows[kind].append(number)
+    kinds = {
+        by: {name: rows[name] for name in names if name in rows} for by, names in KINDS.items()
+    }
+    return kinds | {column: _by_value(examples, column) for column in columns}
+
+
+def columns_of(examples: Sequence[Example]) -> list[str]:
+    return list(dict.fromkeys([TOPIC, *(name for example in examples for name in example.columns)]))
+
+
+def _by_value(examples: Sequence[Example], column: str) -> dict[str, list[int]]:
+    """The commonest values first. As in the corpus's `genre`, a | parts several in one cell."""
+    rows = defaultdict(list)
+    for number, example in enumerate(examples):
+        cell = example.sentence.topic if column == TOPIC else example.columns.get(column, "")
+        for value in {part.strip() for part in cell.split("|") if part.strip()} or ["(empty)"]:
+            rows[f"{column}: {value}"].append(number)
+    ranked = sorted(rows, key=lambda name: (-len(rows[name]), name))
+    rare = sorted({number for name in ranked[MOST_VALUES:] for number in rows[name]})
+    rest = {f"{column}: {len(ranked) - MOST_VALUES} rarer values": rare} if rare else {}
+    return {name: rows[name] for name in ranked[:MOST_VALUES]} | rest
+
+
+def _overlap(example: Example) -> list[str]:
+    """Only a sentence with several marked statements is of either kind."""
+    words = [index for span in example.annotation.spans or () for index in set(span)]
+    if example.annotation.count < 2 or not words:
+        return []
+    return [OVERLAPPING if len(set(words)) < len(words) else DISJOINT]
 
 
 def _length(example: Example) -> str:

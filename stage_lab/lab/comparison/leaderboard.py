@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,7 +15,7 @@ from stage_lab.errors import StageLabError, require_one_of
 from stage_lab.files import read_json
 from stage_lab.lab.comparison.entry import Entry
 from stage_lab.lab.comparison.grouping import by_sentences
-from stage_lab.lab.comparison.kinds import kinds_of
+from stage_lab.lab.comparison.kinds import KINDS, Kinds, columns_of, kinds_of
 from stage_lab.lab.comparison.published import published
 from stage_lab.lab.comparison.sources import read_entries
 from stage_lab.lab.runs.gold import Gold
@@ -80,15 +80,25 @@ class Board:
     against: str | None = None
     # What --against asked for, if no model here answers to it.
     missing_reference: str | None = None
+    # What --by asked for: any of KINDS, and further columns.
+    by: Sequence[str] = ()
 
     @property
     def examples(self) -> list[Example]:
         return self.gold.examples
 
     @cached_property
-    def kinds(self) -> list[list[str]]:
-        """The kinds of each sentence. Telling them takes a parse."""
-        return kinds_of(self.examples)
+    def kinds(self) -> Kinds:
+        """Telling them takes a parse."""
+        columns = columns_of(self.examples)
+        return kinds_of(self.examples, [name for name in self.by if name in columns])
+
+    def kinds_by_sentence(self, ways: Iterable[str]) -> list[list[str]]:
+        found: list[list[str]] = [[] for _ in self.examples]
+        for kind, rows in (item for by in ways for item in self.kinds[by].items()):
+            for row in rows:
+                found[row].append(kind)
+        return found
 
     @property
     def size(self) -> str:
@@ -122,6 +132,7 @@ def compare(
     gold: Path | None = None,
     experiment: str | None = None,
     models: Sequence[str] = (),
+    by: Sequence[str] = (),
 ) -> list[Board]:
     """One board for each set of scored sentences. The arguments are the command's options."""
     require_one_of(METRICS, "metric", metric)
@@ -133,7 +144,10 @@ def compare(
         require_one_of(sorted(known | set(BASELINES)), "model", name)
     if known & set(models):
         groups = [entries for entries in groups if any(e.name in models for e in entries)]
-    boards = [board_of(entries, metric, against, models) for entries in groups]
+    columns = columns_of([example for entries in groups for example in entries[0].gold.examples])
+    for name in by:
+        require_one_of([*KINDS, *columns], "kind or column", name)
+    boards = [replace(board_of(entries, metric, against, models), by=by) for entries in groups]
     lacking = [board for board in boards if board.missing_reference is not None]
     if len(lacking) == len(boards):
         names = sorted({m.name for board in boards for m in board.models if metric in m.scores})
@@ -174,14 +188,14 @@ def board_of(
     for entry in sorted(entries, key=lambda entry: (len(entry.seed), entry.seed)):
         if not chosen or entry.name in chosen:
             seeds[entry.name].append(entry)
-    models = list(map(_model, seeds.values()))
+    models = list(map(model_of, seeds.values()))
     # The span metrics can be gamed, so they never stand without the baselines.
     has_spans = metric in SPAN_METRICS or any("chrf" in model.scores for model in models)
     for name in BASELINES:
         is_asked_for = name in (*chosen, against)
         if name not in seeds and (has_spans or is_asked_for):
             own = [entry for entry in entries if entry.name == name] or [_baseline(name, gold)]
-            models.append(replace(_model(own), added=not is_asked_for))
+            models.append(replace(model_of(own), added=not is_asked_for))
 
     sign = 1 if metric in LOWER_IS_BETTER else -1
     models.sort(key=lambda m: (sign * m.scores.get(metric, sign * np.inf), m.name))
@@ -205,7 +219,7 @@ def _baseline(name: str, gold: Gold) -> Entry:
     return Entry(name, "0", "computed", gold, answers)
 
 
-def _model(entries: list[Entry]) -> Model:
+def model_of(entries: list[Entry]) -> Model:
     name, gold, examples = entries[0].name, entries[0].gold, entries[0].gold.examples
     sums = [tally(examples, entry.predicted) for entry in entries]
     scores = [score(examples, e.predicted, own) for e, own in zip(entries, sums, strict=True)]

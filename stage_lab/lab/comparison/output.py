@@ -1,9 +1,11 @@
 """Printing boards in each format, and writing their files."""
 
 import logging
+import re
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -11,7 +13,7 @@ from rich.console import Console
 from stage_lab.files import atomic, write_text
 from stage_lab.lab.comparison import report
 from stage_lab.lab.comparison.leaderboard import Board
-from stage_lab.lab.comparison.print_table import print_table
+from stage_lab.lab.comparison.print_table import kinds_table, print_table
 from stage_lab.lab.comparison.probe_results import Probed
 from stage_lab.lab.display.tables import Table, to_csv
 from stage_lab.lab.runs.gold import PROTOCOLS
@@ -20,32 +22,51 @@ from stage_lab.support.terminal import console, notices
 log = logging.getLogger(__name__)
 
 
-def print_boards(
-    boards: Sequence[Board], format: str, paper: str | None, metrics: Sequence[str], label: str
-) -> None:
-    if paper:
-        tables = [report.paper_table(boards, paper, label)]
-    elif format in ("markdown", "latex"):
-        tables = _tables_for_print(boards, metrics, label)
-    else:
+def print_boards(boards: Sequence[Board], format: str, metrics: Sequence[str], label: str) -> None:
+    if format == "csv":
+        sys.stdout.write(to_csv(report.score_records(boards)))
+    elif format == "table":
         tables = [t for b in boards for t in (report.ranking(b), report.scores(b, metrics))]
+        print_tables(tables, format)
+    else:
+        tables = [print_table(b, metrics, f"tab:{n}") for n, b in _by_short_name(boards).items()]
+        print_tables(tables, format, label)
+        _mention_halves(boards, metrics)
+
+
+def kinds_tables(boards: Sequence[Board]) -> list[Table]:
+    return [
+        kinds_table(board, by, f"tab:{name}-{re.sub('[^A-Za-z0-9]', '-', by)}")
+        for name, board in _by_short_name(boards).items()
+        for by in board.by
+        if by in board.kinds
+    ]
+
+
+def print_tables(tables: Sequence[Table], format: str, label: str = "") -> None:
+    """`label` replaces that of a single table, and stands before those of several."""
     if format == "table":
         # In a pipe there is no width to fit, and folded figures are hard to read.
         screen = console if console.is_terminal else Console(width=200)
         screen.print(*tables, soft_wrap=False)
     elif format == "csv":
-        rows = [dict(zip(tables[0].columns, row, strict=True)) for row in tables[0].rows]
-        sys.stdout.write(to_csv(rows if paper else report.score_records(boards)))
+        records = [
+            ({"table": table.title} if tables[1:] else {})
+            | dict(zip(table.columns, row, strict=True))
+            for table in tables
+            for row in table.rows
+        ]
+        sys.stdout.write(to_csv(records))
     else:
-        write = Table.markdown if format == "markdown" else Table.latex
-        sys.stdout.write("\n".join(map(write, tables)))
+        if label:
+            names = [t.label.replace("tab:", f"{label}-") if tables[1:] else label for t in tables]
+            tables = [replace(t, label=name) for t, name in zip(tables, names, strict=True)]
+        sys.stdout.write(
+            "\n".join(map(Table.latex if format == "latex" else Table.markdown, tables))
+        )
 
 
-def _tables_for_print(boards: Sequence[Board], metrics: Sequence[str], label: str) -> list[Table]:
-    tables = []
-    for name, board in _by_short_name(boards).items():
-        own_label = label if len(boards) == 1 else label and f"{label}-{name}"
-        tables.append(print_table(board, metrics, own_label or f"tab:{name}"))
+def _mention_halves(boards: Sequence[Board], metrics: Sequence[str]) -> None:
     if not metrics or {"chrf", "jaccard"} & set(metrics):
         for board in boards:
             for model in board.models:
@@ -55,7 +76,6 @@ def _tables_for_print(boards: Sequence[Board], metrics: Sequence[str], label: st
                         "%.3f and Jaccard %.3f. Add halves to --models to show that row.",
                         *(board.gold.title, model.scores["chrf"], model.scores["jaccard"]),
                     )
-    return tables
 
 
 def _by_short_name(boards: Sequence[Board]) -> dict[str, Board]:

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from stage_lab.lab.comparison import curves, figures, heat, report
-from stage_lab.lab.comparison.kinds import KINDS
+from stage_lab.lab.comparison.kinds import Kinds
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.probe_results import Probed
 from stage_lab.lab.comparison.speeds import speeds_of
@@ -33,7 +33,7 @@ def render_page(
     return environment.get_template("page.html").render(
         sections=[_section(board, speeds) for board in boards],
         data=list(map(_sentence_data, boards)),
-        kinds=KINDS,
+        kinds=_kinds(boards),
         probes=heat.of_probes(probes) if probes else None,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -86,7 +86,14 @@ def _spans_are_right(example: Example, answer: Annotation) -> bool | None:
     return answer.count == gold.count and statement_sets(answer, size) == statement_sets(gold, size)
 
 
+def _kinds(boards: Sequence[Board]) -> Kinds:
+    """The filter serves every board."""
+    ways = dict.fromkeys(by for board in boards for by in board.kinds)
+    return {by: {k: v for b in boards for k, v in b.kinds.get(by, {}).items()} for by in ways}
+
+
 def _sentence_data(board: Board) -> dict[str, Any]:
+    kinds_by_sentence = board.kinds_by_sentence(board.kinds)
     return {
         "sentences": [
             {
@@ -96,7 +103,7 @@ def _sentence_data(board: Board) -> dict[str, Any]:
                 "gold": [example.annotation.count, example.annotation.spans],
                 "slices": kinds,
             }
-            for example, kinds in zip(board.examples, board.kinds, strict=True)
+            for example, kinds in zip(board.examples, kinds_by_sentence, strict=True)
         ],
         # Of several seeds, the first stands for the model.
         "models": [

@@ -1,9 +1,10 @@
-"""The one table of a board that goes into a paper."""
+"""The tables of a board that go into a paper."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from stage_lab.errors import StageLabError
-from stage_lab.lab.comparison.leaderboard import Board, Model, find_model, paired_tests
+from stage_lab.lab.comparison.leaderboard import Board, Model, find_model, model_of, paired_tests
 from stage_lab.lab.comparison.verdict import listed
 from stage_lab.lab.display.tables import Cell, Score, Table
 from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES, SPAN_METRICS, unanswered_notes
@@ -20,19 +21,35 @@ def print_table(board: Board, metrics: Sequence[str] = (), label: str = "") -> T
         raise StageLabError(
             f"no model of {board.gold.title} gives spans; add mae or accuracy to --metrics"
         )
-    fixed = find_model(models, board.against) if board.against else None
-    columns = [_column(models, metric, fixed) for metric in shown]
+    columns = [_tested(models, metric, board.against) for metric in shown]
     rows = [[model.name, *cells] for model, *cells in zip(models, *columns, strict=True)]
     headers = [f"{NAMES[name]} {'↓' if name in LOWER_IS_BETTER else '↑'}" for name in shown]
     title = f"Results for {board.gold.title} ({board.size})"
-    return Table(title, ["Model", *headers], rows, _notes(board, fixed, shown), label=label)
+    return Table(title, ["Model", *headers], rows, _notes(board, shown, "column"), label=label)
 
 
-def _column(models: Sequence[Model], metric: str, fixed: Model | None) -> list[Cell]:
+def kinds_table(board: Board, by: str, label: str = "") -> Table:
+    """The board's metric on each kind of sentence. Each row has its own test."""
+    rows: list[list[Cell]] = []
+    for kind, numbers in board.kinds[by].items():
+        gold, models = replace(board.gold, examples=[board.examples[n] for n in numbers]), []
+        for model in board.given:
+            answers = ((e, [e.predicted[n] for n in numbers]) for e in model.entries)
+            models.append(model_of([replace(e, gold=gold, predicted=own) for e, own in answers]))
+        cells = _tested(models, board.metric, board.against)
+        rows.append([kind.removeprefix(f"{by}: "), len(numbers), *cells])
+    columns = [by, "sentences", *(model.name for model in board.given)]
+    title = f"{NAMES[board.metric]} by {by} for {board.gold.title}"
+    return Table(title, columns, rows, _notes(board, [board.metric], "row"), label=label)
+
+
+def _tested(models: Sequence[Model], metric: str, against: str | None) -> list[Cell]:
     scores = {model.name: model.scores[metric] for model in models if metric in model.scores}
+    if not scores:
+        return [None] * len(models)
     sign = 1 if metric in LOWER_IS_BETTER else -1
     best = min((m for m in models if m.name in scores), key=lambda m: sign * scores[m.name])
-    reference = fixed or best
+    reference = (against and find_model(models, against)) or best
     tests = paired_tests(models, reference, metric) if reference.name in scores else {}
 
     def cell(model: Model) -> Score:
@@ -45,8 +62,9 @@ def _column(models: Sequence[Model], metric: str, fixed: Model | None) -> list[C
     return [cell(model) if model.name in scores else None for model in models]
 
 
-def _notes(board: Board, fixed: Model | None, metrics: Sequence[str]) -> list[str]:
-    notes = ["The best of each column is in bold."]
+def _notes(board: Board, metrics: Sequence[str], line: str) -> list[str]:
+    fixed = find_model(board.given, board.against) if board.against else None
+    notes = [f"The best of each {line} is in bold."]
     if seeds := sorted({len(model.entries) for model in board.given} - {1}):
         number = listed(list(map(str, seeds)), "or")
         notes.append(f"± gives the mean and standard deviation of {number} seeds.")
@@ -56,7 +74,7 @@ def _notes(board: Board, fixed: Model | None, metrics: Sequence[str]) -> list[st
             marks = f"{WORSE} is significantly worse than {fixed.name}, and {BETTER} better"
         notes.append(
             f"{marks} (p < 0.05 in a paired permutation test over topics, with Holm's correction "
-            "in each column)."
+            f"in each {line})."
         )
     if fixed and not fixed.scores.keys() >= set(metrics):
         notes.append(f"The span scores are not tested, as {fixed.name} has none.")

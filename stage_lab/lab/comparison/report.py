@@ -1,6 +1,6 @@
 """Boards as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from stage_lab.errors import require_one_of
@@ -75,7 +75,7 @@ def _unanswered(board: Board) -> list[str]:
     return [note for m in board.models for note in unanswered_notes(m.name, m.seed_scores)]
 
 
-def paper_table(boards: Sequence[Board], paper: str, label: str = "") -> Table:
+def paper_table(boards: Sequence[Board], paper: str) -> Table:
     """A paper's table with our figure beside each of theirs."""
     require_one_of(published.PAPERS, "paper", paper)
     # The corpus sorts first. Other data only stands in for a trial of the recipe.
@@ -105,7 +105,7 @@ def paper_table(boards: Sequence[Board], paper: str, label: str = "") -> Table:
         notes.append(f"Not comparable: ours is {first.title}.")
     headers = [f"{name} {whose}" for name in metrics for whose in ("paper", "ours")]
     columns = ["row", "model", *headers, *(f"{name} ours" for name in extra)]
-    return Table(published.TITLES[paper], columns, rows, notes, label=label or f"tab:{paper}")
+    return Table(published.TITLES[paper], columns, rows, notes, label=f"tab:{paper}")
 
 
 def score_records(boards: Sequence[Board]) -> list[dict[str, Cell]]:
@@ -136,22 +136,19 @@ def score_records(boards: Sequence[Board]) -> list[dict[str, Cell]]:
     return records
 
 
-def sentence_records(boards: Sequence[Board]) -> list[dict[str, Cell]]:
+def sentence_records(board: Board) -> Iterator[dict[str, Cell]]:
     """One record per sentence and run."""
-    return [
-        {
-            "board": board.gold.title,
-            "model": model.name,
-            "seed": entry.seed,
-            "sent-id": example.sentence.id,
-            "topic": example.sentence.topic,
-            **beside_gold(example, predicted),
-            "constructions": ", ".join(constructions),
-        }
-        for board in boards
-        for model in board.models
-        for entry in model.entries
-        for example, predicted, (_, _, *constructions) in zip(
-            board.examples, entry.predicted, board.kinds, strict=True
-        )
-    ]
+    constructions = board.kinds_by_sentence(["construction"])
+    for model in board.models:
+        for entry in model.entries:
+            rows = zip(board.examples, entry.predicted, constructions, strict=True)
+            for example, predicted, names in rows:
+                yield {
+                    "board": board.gold.title,
+                    "model": model.name,
+                    "seed": entry.seed,
+                    "sent-id": example.sentence.id,
+                    "topic": example.sentence.topic,
+                    **beside_gold(example, predicted),
+                    "constructions": ", ".join(names),
+                }

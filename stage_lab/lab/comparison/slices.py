@@ -5,12 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stage_lab.lab.comparison.kinds import KINDS
 from stage_lab.lab.comparison.leaderboard import Board, Model
-from stage_lab.metrics.intervals import interval, resample
-
-# With fewer, a bootstrap interval looks sure where nothing is known.
-FEWEST_TOPICS = 5
+from stage_lab.metrics.intervals import means_by_topic
 
 
 class Slice(NamedTuple):
@@ -29,29 +25,14 @@ class Slice(NamedTuple):
 
 def slices(board: Board, models: Sequence[Model]) -> list[Slice]:
     """Seeds are averaged first, and the intervals resample topics."""
-    present = {kind for kinds in board.kinds for kind in kinds}
-    names = [(by, kind) for by, kinds in KINDS.items() for kind in kinds if kind in present]
-    member = np.array([[kind in kinds for _, kind in names] for kinds in board.kinds])
     gold = np.array([example.annotation.count for example in board.examples])
     errors = [np.array([[a.count for a in e.predicted] for e in m.entries]) - gold for m in models]
-
-    _, topic = np.unique([example.group for example in board.examples], return_inverse=True)
-    sums = np.zeros((board.topics, 1 + len(models), len(names)))
-    for column, values in enumerate([np.ones(len(gold)), *(abs(e).mean(0) for e in errors)]):
-        np.add.at(sums[:, column], topic, values[:, None] * member)
-    drawn = resample(sums)
-
-    def bounds(model: int, kind: int) -> tuple[float | None, float | None]:
-        if np.count_nonzero(sums[:, 0, kind]) < FEWEST_TOPICS:
-            return None, None
-        with np.errstate(invalid="ignore"):
-            return interval(drawn[:, 1 + model, kind] / drawn[:, 0, kind])
-
-    found = []
-    for number, model in enumerate(models):
-        for place, (by, kind) in enumerate(names):
-            own = errors[number][:, member[:, place]]
-            mae, over, under = (float(values.mean()) for values in (abs(own), own > 0, own < 0))
-            low, high = bounds(number, place)
-            found.append(Slice(model.label, by, kind, own.shape[1], mae, low, high, over, under))
-    return found
+    absolute = np.column_stack([abs(own).mean(0) for own in errors])
+    found: list[list[Slice]] = [[] for _ in models]
+    for by, kinds in board.kinds.items():
+        for kind, rows in kinds.items():
+            maes = means_by_topic(absolute[rows], [board.examples[row].group for row in rows])
+            for own, model, error, mae in zip(found, models, errors, maes, strict=True):
+                over, under = (float((sign * error[:, rows] > 0).mean()) for sign in (1, -1))
+                own.append(Slice(model.label, by, kind, len(rows), *mae, over, under))
+    return [row for own in found for row in own]

@@ -166,8 +166,8 @@ def to_csv(records: Sequence[Mapping[str, Cell]]) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def guard(cell: Cell) -> Cell:
-        if isinstance(cell, float):
-            return round(cell, 6)
+        if isinstance(cell, Score | float):
+            return round(cell.value if isinstance(cell, Score) else cell, 6)
         if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")):
             return cell if _NEGATIVE_NUMBER.fullmatch(cell) else "'" + cell
         return cell

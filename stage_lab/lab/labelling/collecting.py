@@ -65,14 +65,15 @@ def collect(labels: Labels, settled: Labels) -> Collection:
     collection = Collection([], [])
     for id in settled.keys() & labels.keys():
         _check_same_words(labels[id][0], settled[id][0])
-    for group in {**labels, **settled}.values():
+    for id, group in {**labels, **settled}.items():
         with_spans = [label for label in group if label.statements is not None]
         same_count = len({label.annotation.count for label in group}) == 1
         if same_count and all(label.statements == with_spans[0].statements for label in with_spans):
             chosen = (with_spans or group)[0]
             spans = chosen.annotation.spans and tuple(sorted(chosen.annotation.spans))
             annotation = replace(chosen.annotation, spans=spans)
-            collection.agreed.append(Example(chosen.sentence, annotation))
+            columns = labels.get(id, group)[0].columns
+            collection.agreed.append(Example(chosen.sentence, annotation, columns=columns))
         else:
             collection.disputed.append(group)
     return collection

@@ -1,6 +1,6 @@
 """What one labeller made of one sentence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stage_lab.support.text.words import word_indices
 from stage_lab.types import Annotation, Sentence
@@ -14,6 +14,7 @@ class Label:
     place: str
     sentence: Sentence
     annotation: Annotation
+    columns: dict[str, str] = field(default_factory=dict)
 
     @property
     def statements(self) -> list[frozenset[int]] | None:

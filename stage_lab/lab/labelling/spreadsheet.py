@@ -20,6 +20,7 @@ from stage_lab.corpus.task_csv import (
     example_of,
     rows_by_id,
     sentence_of,
+    with_columns,
 )
 from stage_lab.corpus.workbook import write_workbook
 from stage_lab.errors import StageLabError
@@ -59,6 +60,15 @@ def write_suggestions(path: Path, examples: Iterable[Example]) -> None:
     _write(path, _NOTE + _ABOUT_SUGGESTIONS, [COUNT, CONFIRMED], rows)
 
 
+def write_review(path: Path, rows: Iterable[tuple[Example, str]]) -> None:
+    """Each row with a hint and its labelled statements, so that keeping a count keeps them too."""
+    cells = [
+        (e.sentence, hint, ["", *(as_words(e.sentence, span) for span in e.training_spans or ())])
+        for e, hint in rows
+    ]
+    _write(path, f"{_NOTE} The filled cells are the present label.", [COUNT], cells)
+
+
 def _hint(count: int, cells: Iterable[str]) -> str:
     return " ".join([_SUGGESTION, str(count), *(f"[{cell}]" for cell in cells)])
 
@@ -87,13 +97,13 @@ def read_sheet(path: Path) -> Iterator[Label]:
         if COUNT in row.header.names and not (row[COUNT] + row[OFFSETS]).strip():
             unanswered += 1
             continue
-        example = _typed_example(id, row) if is_ours else example_of(id, row)
+        example = _typed_example(id, row) if is_ours else with_columns(example_of(id, row), row)
         if example.annotation.spans and _is_unconfirmed(row, example.annotation.count):
             unconfirmed += 1
             example = Example(example.sentence, Annotation(example.annotation.count))
         if example.has_odd_spans:
             log.warning("%s: the spans do not fit the sentence or its count", row.place)
-        yield Label(str(path), row.place, example.sentence, example.annotation)
+        yield Label(str(path), row.place, example.sentence, example.annotation, example.columns)
     if 0 < unanswered < len(rows):
         log.warning("%s: left out %d rows that have no %s", path, unanswered, COUNT)
     if unconfirmed:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from stage_lab.corpus.frames import Labelled, examples_of
 from stage_lab.errors import require_one_of
-from stage_lab.lab.comparison.kinds import KINDS, kinds_of
+from stage_lab.lab.comparison.kinds import COUNTS, kinds_of
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.display import plots
 from stage_lab.lab.display.mistakes import worst_errors
@@ -24,13 +24,11 @@ from stage_lab.types import Annotation
 def kinds_table(examples: Labelled) -> Table:
     rows: list[list[Cell]] = []
     examples = examples_of(examples)
-    found = list(zip(examples, kinds_of(examples), strict=True))
-    for kind, names in KINDS.items():
-        for name in names:
-            if members := [example for example, slices in found if name in slices]:
-                words = fmean(len(word_indices(example.sentence)) for example in members)
-                count = fmean(example.annotation.count for example in members)
-                rows.append([kind, name, len(members), words, count])
+    for by, kinds in kinds_of(examples).items():
+        for kind, numbers in kinds.items():
+            words = fmean(len(word_indices(examples[number].sentence)) for number in numbers)
+            count = fmean(examples[number].annotation.count for number in numbers)
+            rows.append([by, kind, len(numbers), words, count])
     columns = ["by", "kind", "sentences", "mean words", "mean statements"]
     return Table("Kinds of sentence", columns, rows)
 
@@ -65,7 +63,7 @@ def embedding_map(examples: Labelled, encoder: str, projection: str = "umap") ->
     sentences = [example.sentence for example in examples]
     points = EmbeddingFeatures(encoder, projection, 2).fit_transform(sentences).toarray()
     figure, axes = plots.new_figure(7, 5.5)
-    for count, label in enumerate(KINDS["gold count"], 1):
+    for count, label in enumerate(COUNTS, 1):
         chosen = [min(example.annotation.count, 4) == count for example in examples]
         axes.scatter(points[chosen, 0], points[chosen, 1], s=12, alpha=0.7, label=label)
     axes.set(title=f"{projection.upper()} of the CLS vectors", xticks=[], yticks=[])

@@ -39,6 +39,7 @@ class Gold:
     trained_on: str = ""
     training_rows: float = field(default=0, compare=False)
     commonest_count: int = 0
+    split_sizes: dict[str, int] = field(default_factory=dict)
 
     @property
     def official(self) -> bool:
@@ -47,7 +48,7 @@ class Gold:
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Mapping[str, Any], folds: Sequence[Fold]) -> "Gold":
-        """`settings` are the protocol's. The sentences keep the order of their files."""
+        """`settings` are the protocol's."""
 
         def named(splits: Sequence[str]) -> str:
             return "+".join(str(dataset.own.get(s, s)) for s in splits if s in dataset.hashes)
@@ -59,14 +60,14 @@ class Gold:
         scored, unchanged = [score_on] if score_on else train_on, protocol in standards
         source = dataset.source if unchanged else f"{named(scored)} of {dataset.source}"
         used = {split: dataset.hashes.get(split) for split in (*train_on, EXTRA, *scored)}
-        rows = [example for split in dataset.splits.values() for example in split]
-        place = {example.sentence.id: number for number, example in enumerate(rows)}
-        examples = [example for fold in folds for example in fold.scored]
+        examples = {example for fold in folds for example in fold.scored}
+        # The dataset's own rows have the order of their files, and the further columns.
+        splits = {s: [e for e in rows if e in examples] for s, rows in dataset.splits.items()}
         counts = Counter(example.annotation.count for example in dataset.splits.get("train", ()))
         in_folds = "" if score_on else f" in {len(folds)} folds"
         return cls(
             f"{alike} on {named(scored) if dataset.name == 'files' else source}",
-            sorted(examples, key=lambda example: place.get(example.sentence.id, 0)),
+            [example for rows in splits.values() for example in rows],
             fingerprint(used, protocol),
             dataset.name,
             protocol=alike,
@@ -75,6 +76,7 @@ class Gold:
             trained_on=named([*train_on, EXTRA]) + in_folds,
             training_rows=fmean(len(fold.train) for fold in folds),
             commonest_count=max(counts, key=counts.__getitem__, default=0),
+            split_sizes={split: len(rows) for split, rows in splits.items() if rows},
         )
 
     def save(self, path: Path) -> None:

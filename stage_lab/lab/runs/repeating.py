@@ -114,11 +114,11 @@ def _check_data(run: RunFolder, config: DictConfig, source: str) -> None:
 
 
 def _matches(old: RunFolder, new: RunFolder) -> bool:
-    def is_same(name: str) -> bool:
-        return filecmp.cmp(old.path / name, new.path / name, shallow=False)
-
-    if is_same("prediction.csv"):
-        also = "as do" if is_same("explained.csv") else "but not"
+    if filecmp.cmp(old.path / "prediction.csv", new.path / "prediction.csv", shallow=False):
+        lines = ((run.path / "explained.csv").read_bytes().splitlines() for run in (old, new))
+        # An older run lacks the last columns.
+        is_alike = all((b + b",").startswith(a + b",") for a, b in zip(*lines, strict=False))
+        also = "as do" if is_alike else "but not"
         console.print(f"\nThe predictions match byte for byte, {also} their explanations.")
         return True
     before, after = (read_predictions(run.path / "prediction.csv") for run in (old, new))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -70,8 +71,8 @@ def test_added_baselines_change_no_other_p(results):
     ],
 )
 def test_constructions_come_from_the_parse(phrase, constructions):
-    [found] = kinds.kinds_of([Example(Sentence.from_phrase("1", phrase), Annotation(5))])
-    assert found[0] == "4+ statements" and found[2:] == constructions
+    found = kinds.kinds_of([Example(Sentence.from_phrase("1", phrase), Annotation(5))])
+    assert found["count"] == {"4+ statements": [0]} and list(found["construction"]) == constructions
 
 
 def test_without_a_parser_the_other_kinds_remain(monkeypatch, caplog):
@@ -80,7 +81,12 @@ def test_without_a_parser_the_other_kinds_remain(monkeypatch, caplog):
 
     monkeypatch.setattr(kinds, "parse", parse)
     example = Example(Sentence.from_phrase("1", "Rund-funk und Hunde (2 Stück)"), Annotation(2))
-    assert kinds.kinds_of([example]) == [["2 statements", "1–5 words"]]
+    assert list(map(list, kinds.kinds_of([example]).values())) == [
+        ["2 statements"],
+        ["1–5 words"],
+        [],
+        [],
+    ]
     assert "leaving out the constructions: no pipeline" in caplog.text
 
 
@@ -95,6 +101,40 @@ def test_slices_part_overcounts_from_undercounts(sample, many_topics):
     [few_topics] = compare(["twos.csv"])
     assert {row.low for row in slices(few_topics, few_topics.given)} == {None}
     assert sum(r.sentences for r in found.values() if r.by == "length") == len(board.examples)
+
+
+GENRES = {
+    "gold.csv": "sent-id;phrase;num_statements;statement_spans; genre\n"
+    "1;Ali kocht und lacht.;2;[[0,1],[0,3]];Küche|Witz\n2;Ali und Anna.;2;[[0],[2]]; Witz\n"
+    "3;Ali lacht.;1;;\n",
+    "gold.jsonl": '{"id": 1, "text": "Ali kocht und lacht.", "num_statements": 2, '
+    '"statement_spans": [[0,1],[0,3]], "genre": "Küche|Witz"}\n'
+    '{"id": 2, "text": "Ali und Anna.", "num_statements": 2, "statement_spans": [[0],[2]], '
+    '"genre": "Witz"}\n{"id": 3, "text": "Ali lacht.", "num_statements": 1}\n',
+}
+
+
+@pytest.mark.parametrize("gold", GENRES)
+def test_scores_come_by_any_column_and_by_overlap(gold):
+    Path(gold).write_text(GENRES[gold], "utf-8")
+    answers = [Annotation(4, ((0,), (1,), (2,), (3,))), Annotation(2, ((0,), (2,))), Annotation(2)]
+    write_predictions(Path("a.csv"), zip("123", answers, strict=True))
+    given = ["a.csv", "--gold", gold, "--by"]
+    assert cli(*given, "genre", "--format", "csv").splitlines() == [
+        *("genre,sentences,a", "Witz,2,1.0", "(empty),1,1.0", "Küche,1,2.0")
+    ]
+    table = cli(*given, "overlap", "--metric", "span_f1", "--format", "markdown")
+    assert "| overlapping spans | 1 | **0.000** |\n| disjoint spans | 1 | **1.000** |" in table
+    latex = cli(*given, "construction,count", "--metric", "chrf", "--format", "latex")
+    assert r"\label{tab:results-construction}" in latex and r"1 statement & 1 & -- \\" in latex
+    with pytest.raises(StageLabError, match=r"'gnere'; choose from: count, .*, topic, genre$"):
+        cli(*given, "gnere")
+
+
+def test_rare_values_of_a_column_are_pooled(sample):
+    examples = [replace(e, columns={"n": str(n % 20)}) for n, e in enumerate(sample["test"][:40])]
+    found = kinds.kinds_of(examples, ["n"])["n"]
+    assert list(map(len, found.values())) == [2] * 15 + [10] and "n: 5 rarer values" in found
 
 
 @pytest.mark.slow
