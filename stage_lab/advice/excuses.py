@@ -1,26 +1,26 @@
 """What a model counts as a statement by the task's rules, but no editor would split off."""
 
+import functools
 import re
 from collections.abc import Sequence
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.phrases import is_genitive, required_phrases
-from stage_lab.german.clauses import opener_words
 from stage_lab.german.parse import Word
+from stage_lab.rules.clauses import opener_words
 from stage_lab.types import Annotation
 
 
+@functools.lru_cache(maxsize=1)
 def count_that_matters(sentence: Parsed) -> int:
     """The model's count, less each statement that is only a term, a genitive or a lead-in."""
     annotation = sentence.annotation
     if not annotation or not annotation.spans:
         return annotation.count if annotation else 0
     excused = sentence.fixed | opener_words(sentence.tree)
-    for word in sentence.words:
-        if is_genitive(sentence, word) and (
-            noun := re.match("PD?A*[NE]+", sentence.shape[word.i :])
-        ):
-            excused |= set(range(word.i, word.i + noun.end()))
+    for noun in re.finditer("(?<=[NE])PD?A*[NE]+", sentence.shape):
+        if is_genitive(sentence, sentence.words[noun.start()]):
+            excused |= set(range(*noun.span()))
     if lead_in := re.match("[^P,K:]+:(?=.*V)", sentence.shape):
         excused |= set(range(lead_in.end()))
     tokens = {sentence.words[index].token for index in excused}

@@ -10,8 +10,9 @@ from stage_lab.advice.choices import Choices
 from stage_lab.advice.terms import fixed_words
 from stage_lab.documents.document import Range
 from stage_lab.documents.sentences.reading import Reading
+from stage_lab.german.analysis import Analysis
 from stage_lab.german.parse import Parse, Word
-from stage_lab.german.surface import Surface, Words
+from stage_lab.german.surface import Words
 from stage_lab.support.text.words import is_word
 from stage_lab.types import Annotation
 
@@ -19,7 +20,7 @@ _LINE_END = re.compile(r"\s*[\n\r\v\f\x85\u2028\u2029]\s*|  +")
 _POLITE = re.compile("Sie|Ihnen|Ihr(e[mnrs]?)?")
 
 
-class Parsed(Surface):
+class Parsed(Analysis):
     """`written` is the sentence as it stands in the document. Every range indexes it.
 
     `annotation` is the model's answer. It counts 0 for a heading or fragment, and is None for a

@@ -1,13 +1,14 @@
 """The phrases and conjuncts that several rules look at."""
 
+import functools
 import re
 from collections.abc import Iterable
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Found
-from stage_lab.german.clauses import Clause
 from stage_lab.german.lexicon import words
 from stage_lab.german.parse import Word
+from stage_lab.rules.clauses import VerbChain
 from stage_lab.rules.prepositions import is_adjunct, is_optional
 
 # The parser knows few of the prepositions that a verb or noun demands.
@@ -41,13 +42,14 @@ def headed_by(sentence: Parsed, heads: Iterable[Word]) -> Found:
     return found
 
 
+@functools.lru_cache(maxsize=1)  # Three rules ask in turn.
 def phrases(sentence: Parsed) -> list[Word]:
     """The head of each prepositional phrase or year that is neither fixed nor required."""
     return [
         word
         for word in sentence.words
-        if sentence.is_free(word)
-        and is_adjunct(sentence.tree, word)
+        if is_adjunct(sentence.tree, word)
+        and sentence.is_free(word)
         and not _is_required(sentence, word)
     ]
 
@@ -75,7 +77,7 @@ def _is_required(sentence: Parsed, phrase: Word) -> bool:
         return any(word.text.lower() in ("von", "vom") for word in before[-6:])
     head = sentence.words[phrase.head]
     if head.lemma in _NEED_A_PLACE and not is_optional(sentence.tree, phrase):
-        return not Clause.around(sentence.tree, head).has_complement
+        return not VerbChain.around(sentence.tree, head).has_complement
     stems = _DEMANDED_BY.get(_CONTRACTED.get(text, text))
     return bool(stems and stems.match(head.lemma.lower()))
 

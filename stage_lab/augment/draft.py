@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from stage_lab.augment.stock import CIRCUMSTANCES, DETERMINERS, Host, Noun, Stock
 from stage_lab.german import lexicon
-from stage_lab.german.clauses import is_verb
-from stage_lab.german.parse import Word
+from stage_lab.german.parse import Word, is_verb
 
 _WEEKDAYS = "Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag Wochenende Abend Morgen"
 _FILLERS = "auch oft immer manchmal darum nur noch schon dann vielleicht meistens wieder deshalb"

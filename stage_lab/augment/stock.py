@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stage_lab.german import lexicon
-from stage_lab.german.clauses import Clause, heads_clause, is_finite, is_verb
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word, is_finite, is_verb
 from stage_lab.rules import apply_rules
+from stage_lab.rules.clauses import VerbChain, heads_clause
 from stage_lab.rules.modifiers import is_narrowing_adjective, is_narrowing_adverb
 from stage_lab.rules.prepositions import is_adjunct, is_optional
 from stage_lab.types import Example
@@ -55,7 +55,7 @@ class Host:
     example: Example
     parse: Parse
     words: Sequence[Word]
-    clause: Clause
+    clause: VerbChain
 
     @property
     def verb(self) -> Word:
@@ -128,14 +128,14 @@ def _host(example: Example, parse: Parse) -> Host | None:
     )
     if not is_plain_clause or example.training_spans is None:
         return None
-    clause = Clause.around(parse, verbs[0])
+    clause = VerbChain.around(parse, verbs[0])
     if any(_is_disputed(parse, clause, word) for word in words):
         return None
     is_agreed = apply_rules(parse).count == example.annotation.count
     return Host(example, parse, words, clause) if is_agreed else None
 
 
-def _is_disputed(parse: Parse, clause: Clause, word: Word) -> bool:
+def _is_disputed(parse: Parse, clause: VerbChain, word: Word) -> bool:
     """Alone such a word often goes uncounted, but next to others of its kind it would count."""
     if word.tag == "ADJA":
         is_quantifier = lexicon.ADJECTIVE_ENDING.sub("", word.text.lower()) in lexicon.QUANTIFIERS

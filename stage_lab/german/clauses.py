@@ -1,81 +1,69 @@
-"""Verbs and the clauses that they head. Tags are STTS and dependency labels TIGER."""
+"""A clause and its fields. `analysis.py` finds them, rules read them, and rewrites reorder them."""
 
-import itertools
 from dataclasses import dataclass
+from typing import Literal
 
-from stage_lab.german import lexicon
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Word
+from stage_lab.german.surface import Words
 
-
-def is_verb(word: Word) -> bool:
-    return word.tag.startswith("V")
-
-
-def is_finite(word: Word) -> bool:
-    return word.tag.endswith(("FIN", "IMP"))
+Role = Literal["main", "subordinate", "relative", "infinitive", "verbless"]
 
 
-def heads_clause(parse: Parse, word: Word) -> bool:
-    """True for the top verb of a clause: in "hat gelesen", for "hat" alone."""
-    if not is_verb(word):
-        return False
-    labels = {child.dep for child in parse.children(word)}
-    # A finite verb at the end of its clause is often tagged as an infinitive. Its place in the
-    # tree, its subject or its subordinating conjunction still gives it away.
-    if is_finite(word) or word.dep in ("cj", "rc") or labels & {"sb", "cp"}:
-        return True
-    # An infinitive with "zu" is a clause once it has words of its own.
-    return (word.tag == "VVIZU" or "pm" in labels) and len(parse.subtree(word)) > 2
-
-
-def opener_words(parse: Parse) -> set[int]:
-    """The words of each "Das heißt" or "Manche sagen" that only leads in to a statement."""
-    last_finite = max((word.i for word in parse.words if is_finite(word)), default=-1)
-    found: set[int] = set()
-    for subject, verb in itertools.pairwise(parse.words[:-1]):
-        leads_in = parse.words[verb.i + 1].text in (":", ",") or verb.i < last_finite
-        if leads_in and f"{subject.text} {verb.text}".lower() in lexicon.OPENERS:
-            found |= {subject.i, verb.i}
-    return found
-
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Clause:
-    """A chain of verbs from the finite to the full one, and all else that hangs on them."""
+    """`words` follow the `link`, an "und" or "aber", and have gaps where other clauses stand.
 
-    verbs: list[Word]
-    dependents: list[Word]
+    A main clause is `front`, `finite`, `middle`, `cluster` and `tail`, and so is a condition
+    without "wenn". One that `is_verb_last` has its `opener` first, and `finite` after `cluster`.
+    The cluster holds the other verbs, or the particle. Any field may be empty.
 
-    @classmethod
-    def around(cls, parse: Parse, verb: Word) -> "Clause":
-        def continues_chain(word: Word) -> bool:
-            return is_verb(word) and word.dep in ("oc", "pd") and not heads_clause(parse, word)
+    A clause that `continues` another shares its subject, its conjunction or its auxiliary.
+    """
 
-        top = next((w for w in (verb, *parse.ancestors(verb)) if not continues_chain(w)), verb)
-        verbs = [top]
-        dependents: list[Word] = []
-        for member in verbs:
-            for child in parse.children(member):
-                (verbs if continues_chain(child) else dependents).append(child)
-        return cls(verbs, sorted(dependents))
-
-    @property
-    def full_verb(self) -> Word:
-        return self.verbs[-1]
-
-    @property
-    def says_only_existence(self) -> bool:
-        return any(verb.text.lower() in lexicon.EXISTENCE_VERBS for verb in self.verbs)
+    role: Role
+    link: Words
+    words: list[Word]
+    continues: "Clause | None" = None
+    is_verb_last: bool = False
+    opener: Words = ()
+    front: Words = ()
+    finite: Words = ()
+    middle: Words = ()
+    cluster: Words = ()
+    tail: Words = ()
+    subject: Words = ()
 
     @property
-    def has_complement(self) -> bool:
-        """Whether an object or predicate, more than a pronoun, already completes the verb."""
-        return not self.says_only_existence and any(
-            word.dep in ("oa", "oc", "op", "pd", "sbp") and word.pos != "PRON"
-            for word in self.dependents
-        )
+    def verb(self) -> Word:
+        """The finite verb, or else the word that stands for the clause."""
+        return (self.finite or self.cluster or self.words)[-1]
 
-    def is_fronted(self, word: Word) -> bool:
-        """Whether `word` opens a main clause, in the place before the verb."""
-        top = self.verbs[0]
-        return top.head == top.i and word.i < top.i and self.dependents[:1] == [word]
+    @property
+    def whole(self) -> Words:
+        return [*self.link, *self.words]
+
+    @property
+    def rest(self) -> Words:
+        return [*self.middle, *self.cluster, *self.tail]
+
+    @property
+    def first(self) -> "Clause":
+        """The clause that starts the row which this one continues."""
+        return self.continues.first if self.continues else self
+
+    @property
+    def is_command(self) -> bool:
+        return all(word.text.lower() == "bitte" for word in self.first.front)
+
+    @property
+    def is_past(self) -> bool:
+        return "Tense=Past" in self.verb.morph
+
+    @property
+    def is_plural(self) -> bool:
+        return self.verb.text.endswith(("en", "eln", "ern", "sind", "tun"))
+
+    @property
+    def has_ich(self) -> bool:
+        """Whether "ich" is the subject. The tree often misses it."""
+        return any(word.text.lower() == "ich" for word in (*self.words, *self.first.words))

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from stage_lab.german.clauses import is_finite, is_verb
 from stage_lab.german.fragments import has_verb
 from stage_lab.german.lexicon import ADJECTIVE_ENDINGS
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word, is_finite, is_verb
+from stage_lab.german.surface import TAKE_INFINITIVE
 from stage_lab.support.text.words import is_word
 
 _SUBORDINATING = ("KOUS", "KOUI", "PRELS", "PRELAT")
 _NEEDS_MORE = ("ART", "KON", "KOUS", "PPOSAT", "APPRART")
-_TAKE_INFINITIVE = re.compile(r"geh|ging|l[aä]ss|ließ|lern|s(e|ie)h|hör|komm|f[aä]hr|bleib|h[ei]lf")
 _PARTICIPLE = re.compile(r"(.*ge|be|er|ver|ent|zer|über|unter).+(t|en)|.*iert")
 
 
@@ -70,7 +69,7 @@ def is_own_verb(verb: Word, last: list[Word], following: list[Word]) -> bool:
         return is_finite(verb) and not verb.text.endswith("n")
     if tags == ["VAFIN"]:
         return is_finite(verb) and not _PARTICIPLE.fullmatch(verb.text)
-    if tags == ["VVFIN"] and not _TAKE_INFINITIVE.match(verbs[0].text.lower()):
+    if tags == ["VVFIN"] and not TAKE_INFINITIVE.match(verbs[0].text.lower()):
         # Nothing there awaits a verb, and the plural of "Vögel singen" looks like an infinitive.
         is_bare = all(word.tag != "PTKZU" for word in following)
         return is_finite(verb) or (verb.tag == "VVINF" and is_bare)

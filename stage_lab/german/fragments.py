@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 
 from stage_lab.german import lexicon
-from stage_lab.german.clauses import is_verb
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word, is_verb
 from stage_lab.support.text.words import is_word
 
 _OPEN_CLASSES = ("NN", "NE", "ADJA", "ADJD", "FM", "XY")

@@ -98,6 +98,8 @@ AFTER_IMPERATIVE = words(
 # A hyphen before these stands for the rest of a word: "Ein- und Ausgang".
 WORD_LINKS = words("und oder bzw. bis sowie")
 
+QUOTES = frozenset('"„“”»«‚‘’›‹') | {"``", "''"}
+PERSONS = words("ich du er sie es wir ihr man")
 NEGATIONS = words(
     "nicht nichts nie niemals niemand niemanden niemandem nirgends nirgendwo kaum ohne weder "
     "kein keine keinen keinem keiner keines keins selten wenige"

@@ -19,6 +19,14 @@ class Word(NamedTuple):
     head: int  # A root is its own head.
 
 
+def is_verb(word: Word) -> bool:
+    return word.tag.startswith("V")
+
+
+def is_finite(word: Word) -> bool:
+    return word.tag.endswith(("FIN", "IMP"))
+
+
 class Parse:
     """A sentence's words as a forest: spaCy may find several roots, or none in a blank text."""
 

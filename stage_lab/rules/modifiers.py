@@ -3,8 +3,8 @@
 import re
 
 from stage_lab.german import lexicon
-from stage_lab.german.clauses import Clause, is_verb
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word, is_verb
+from stage_lab.rules.clauses import VerbChain
 
 
 def is_narrowing_adjective(parse: Parse, word: Word) -> bool:
@@ -35,7 +35,10 @@ def is_narrowing_adverb(parse: Parse, word: Word) -> bool:
     is_manner = word.tag == "ADJD" and text.endswith(lexicon.MANNER_ENDINGS)
     if not (is_manner or text in lexicon.NARROWING_ADVERBS):
         return False
-    if word.tag == "ADJD" and Clause.around(parse, verb).full_verb.lemma in lexicon.LINKING_VERBS:
+    if (
+        word.tag == "ADJD"
+        and VerbChain.around(parse, verb).full_verb.lemma in lexicon.LINKING_VERBS
+    ):
         return False
     return text not in lexicon.FILLERS and _describes(word)
 

@@ -1,8 +1,8 @@
 """Which prepositional phrases and dates are optional. A preposition heads its phrase."""
 
 from stage_lab.german import lexicon
-from stage_lab.german.clauses import Clause, is_verb
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word, is_verb
+from stage_lab.rules.clauses import VerbChain
 
 
 def is_adjunct(parse: Parse, word: Word) -> bool:
@@ -33,7 +33,7 @@ def is_optional(parse: Parse, phrase: Word) -> bool:
     """Whether the sentence would be complete without this adjunct."""
     head = parse.words[phrase.head]
     if phrase.dep == "mo" and is_verb(head):
-        return _is_optional_in_clause(parse, phrase, Clause.around(parse, head))
+        return _is_optional_in_clause(parse, phrase, VerbChain.around(parse, head))
     return is_date(parse, phrase) or not _could_be_compound(phrase, head)
 
 
@@ -42,7 +42,7 @@ def _could_be_compound(phrase: Word, noun: Word) -> bool:
     return phrase.text.lower() in ("von", "vom") or noun.lemma.lower() in lexicon.EMPTY_NOUNS
 
 
-def _is_optional_in_clause(parse: Parse, phrase: Word, clause: Clause) -> bool:
+def _is_optional_in_clause(parse: Parse, phrase: Word, clause: VerbChain) -> bool:
     adjuncts = [w for w in clause.dependents if w.dep == "mo" and is_adjunct(parse, w)]
     if len(adjuncts) > 1:
         # Each phrase of a stack counts, but a verb with no other complement needs one of them.

@@ -1,7 +1,7 @@
 """From what each rule finds to a count and spans."""
 
-from stage_lab.german.clauses import heads_clause, is_verb, opener_words
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Parse, Word, is_verb
+from stage_lab.rules.clauses import heads_clause, opener_words
 from stage_lab.rules.modifiers import is_narrowing_adjective, is_narrowing_adverb
 from stage_lab.rules.prepositions import is_adjunct, is_date, is_optional
 from stage_lab.support.text.words import is_word

@@ -23,9 +23,45 @@ def test_a_detail_is_reported_only_if_the_model_counts_it():
     assert [note.reaches(level) for level in ("split", "consider", "note")] == [False, False, True]
 
 
-def test_two_details_are_a_stack_if_the_model_counts_both():
-    text = "Anna kauft im Markt einen teuren Schal."
+def test_an_adjective_makes_a_stack_of_two_phrases_if_the_model_counts_it():
+    text = "Anna kauft am Montag im Markt einen teuren Schal."
     assert [finding_for(text, count).level for count in (2, 3)] == ["note", "consider"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gurken, Möhren, Bohnen und anderes Gemüse kommen in die kühlen Fächer.",
+        "Stärken Sie Ihr Herz mit flottem Gehen und viel Schlaf.",
+    ],
+)
+def test_a_list_or_one_phrase_is_no_stack(text):
+    assert "stacked" not in [issue.rule for issue in finding_for(text, 4).issues]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_sure"),
+    [
+        ("Der Bus fällt aus, aber die Bahn fährt nach Plan.", True),
+        ("Das Amt prüft den Antrag und Sie bekommen einen Brief.", True),
+        ("Füllen Sie das Formular aus und schicken Sie es an uns.", True),
+        ("Die Ärztin untersucht Sie und schreibt ein Rezept.", False),
+        ("Morgen hat das Bad zu und die Sauna bleibt kalt.", False),
+        ("Sie rauchen nicht und Ihr Kind bleibt gesund.", False),
+        ("Anna kauft das Brot, Ali kocht die Suppe.", False),
+        ("Haben Sie Fieber, bleiben Sie zu Hause.", False),
+        ("Das Bad bleibt zu, weil die Heizung kaputt ist.", False),
+    ],
+)
+def test_only_a_stop_between_two_whole_clauses_is_sure(text, is_sure):
+    issue = finding_for(text).issues[0]
+    assert (issue.fix is not None, issue.sure) == (True, is_sure)
+
+
+def test_what_follows_a_new_list_starts_a_line():
+    text = "Wir grillen Würste, Mais und Käse. Das Fest ist toll."
+    issue = checker_counting(1).analyze(text)[0].issues[0]
+    assert (issue.fix + text[issue.replaces[1] :]).endswith("• und Käse.\nDas Fest ist toll.")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import re
 
 from stage_lab.advice.parsed import Parsed, has_any, line
-from stage_lab.advice.rewriting.word_order import main_clause
 from stage_lab.advice.rule import Construction, Found, Message
 from stage_lab.german.lexicon import NEGATIONS
 
@@ -15,7 +14,9 @@ def _find(sentence: Parsed) -> Found:
     found: Found = {}
     for match in re.finditer("(?<=.[,-])[^,:()VvS.-]{2,}(?=[,.:-]|$)", sentence.shape):
         first, before = sentence.words[match.start()], sentence.shape[: match.start() - 1]
-        if not sentence.is_free(first) or _ADDRESS.fullmatch(first.text):
+        clause = sentence.clause_of(first)
+        opens_clause = first in clause.opener and clause.role != "verbless"
+        if opens_clause or not sentence.is_free(first) or _ADDRESS.fullmatch(first.text):
             continue
         aside = sentence.words[slice(*match.span())]
         if _DAY.match(sentence.text(aside)):
@@ -32,14 +33,14 @@ def _find(sentence: Parsed) -> Found:
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:
-    body = sentence.body
-    match = re.fullmatch("([^,]+),([^Vv(]+)", sentence.shape_of(body))
-    if not match or not (main := main_clause(sentence, body[: match.end(1)])):
+    main, *others = sentence.clauses
+    match = re.fullmatch("([^,(]*V[^,(]*),[^Vv(]+", sentence.shape_of(sentence.body))
+    if not match or main.role != "main" or any(other.role != "verbless" for other in others):
         return None
-    example = sentence.text(body[match.start(2) :])
-    if not example.startswith("zum Beispiel ") or has_any(main.words, NEGATIONS):
+    said, example = sentence.body[: match.end(1)], sentence.text(sentence.body[match.end(1) + 1 :])
+    if not example.startswith("zum Beispiel ") or has_any(said, NEGATIONS):
         return None
-    return [line(sentence.text(main.words), end=sentence.stop), line(example)]
+    return [line(sentence.text(said), end=sentence.stop), line(example)]
 
 
 RULE = Construction(

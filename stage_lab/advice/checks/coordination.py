@@ -4,11 +4,10 @@ import itertools
 import re
 
 from stage_lab.advice.parsed import Parsed, has_any, line
-from stage_lab.advice.rewriting.word_order import MainClause, main_clause
+from stage_lab.advice.rewriting.word_order import simple_clauses
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
-from stage_lab.german.plain_clauses import clauses_of, further_clauses
-from stage_lab.german.surface import Words
+from stage_lab.german.clauses import Clause
+from stage_lab.german.lexicon import MODALS, NEGATIONS, PERSONS, SCOPE_WORDS, words
 
 _LINKS = words("und oder aber denn doch")
 # After a bare comma, only these show that the second clause is not what the first one reports.
@@ -22,51 +21,54 @@ _DEFINITE = re.compile("der|die|das|dies(e|er|es)|(mein|dein|sein|ihr|unser)e?")
 _REPORT = re.compile(
     "sag|mein|glaub|denk|gedank|gefühl|angst|hoff|eindruck|ansicht|idee|sorge|verdacht"
 )
-_PERSONS = words("ich du er sie es wir ihr man")
-# A clause starts at the last comma or conjunction before its finite verb.
-_CLAUSE = re.compile("(,K?|K|^)([^V,]*?V[^V,]*?)(?=$|(?:,K?|K)[^V,K]*V)")
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:
     if ":" in sentence.shape:
         return _at_colons(sentence)
-    row = _row(sentence)
-    links = {link for link, _ in row[1:]}
+    row = simple_clauses(sentence)
+    links = {sentence.text(clause.link) for clause in row[1:]}
     # In a longer row, nothing shows how far "oder" reaches.
     if not links or not links <= {"", *_LINKS} or ("oder" in links and len(row) > 2):
         return None
-    if has_any(sentence.body, words("entweder weder zwar")):
+    if any(c.role != "main" for c in row) or has_any(sentence.body, words("entweder weder zwar")):
         return None
-    opening, holder = row[0]
-    lines = [line(opening, sentence.text(holder.words), end=sentence.stop)]
-    for (_, left), (link, right) in itertools.pairwise(row):
-        if right.front or holder.is_command:
-            following, holder = _as_it_is(sentence, holder, right, link), right
-        elif link or right is not row[-1][1]:
-            following = _with_subject(sentence, holder, right, link)
-        else:
+    lines = [sentence.text(row[0].whole)]
+    for left, right in itertools.pairwise(row):
+        # "Anna liest und Tom und Ali spielen" may be cut at either "und".
+        is_open = right.front and "K" in sentence.shape_of([*left.rest, *right.front])
+        if is_open and sentence.shape[right.whole[0].i - 1] != ",":
             return None
+        if right.front or left.is_command:
+            following = _as_it_is(sentence, left.first, right)
+        else:
+            following = _with_subject(sentence, right) if right.link or right != row[-1] else None
         if not following or (not right.front and _may_share(sentence, left, right)):
             return None
         lines.append(following)
-    return lines
+    stop = sentence.stop if row[0].is_command else "."
+    return [*(line(text, end=stop) for text in lines[:-1]), line(lines[-1], end=sentence.stop)]
 
 
-def _row(sentence: Parsed) -> list[tuple[str, MainClause]]:
-    """Each main clause with the conjunction before it. Empty if there is anything else."""
-    body, row = sentence.body, []
-    pieces = list(_CLAUSE.finditer(sentence.shape_of(body)))
-    roles = [clause.role for clause in further_clauses(sentence)]
-    if roles != ["main"] * (len(pieces) - 1) or sum(len(p[0]) for p in pieces) != len(body):
-        return []
-    for number, piece in enumerate(pieces):
-        clause = main_clause(sentence, body[slice(*piece.span(2))])
-        # "Anna liest und Tom und Ali spielen" may be cut at either "und".
-        is_open = number and piece[1] == "K" and re.search("V.*K", pieces[number - 1][2])
-        if not clause or (is_open and clause.front):
-            return []
-        row.append((sentence.text(body[slice(*piece.span(1))]).strip(", "), clause))
-    return row
+def _is_sure(sentence: Parsed) -> bool:
+    """Whether only a full stop comes between two whole main clauses that share nothing."""
+    row = simple_clauses(sentence)
+    if len(row) != 2 or not row[1].link or not all(clause.rest for clause in row):
+        return False
+    (left, right), reading = row, sentence.reading
+    # What a colon above announces may hold only for both together.
+    if reading.document.prose[max(reading.start - 9, 0) : reading.start].rstrip().endswith(":"):
+        return False
+    if any(_REPORT.search(word.text.lower()) for word in left.words) or left.verb.dep != "ROOT":
+        return False
+    if right.link[0].text in ("und", "oder"):
+        # What the first says of time, place or likelihood may hold for both, and so may its object.
+        reaches = has_any(left.words, NEGATIONS, SCOPE_WORDS) or left.verb.lemma == right.verb.lemma
+        if reaches or not (left.is_command or left.front == left.subject):
+            return False
+    if left.is_command:
+        return all([word.text for word in clause.middle[:1]] == ["Sie"] for clause in row)
+    return bool(right.front and right.subject)
 
 
 def _at_colons(sentence: Parsed) -> list[str] | None:
@@ -77,13 +79,13 @@ def _at_colons(sentence: Parsed) -> list[str] | None:
     return [line(sentence.text(part), end="") for part in parts]
 
 
-def _stands_apart(sentence: Parsed, left: MainClause, right: MainClause) -> bool:
+def _stands_apart(sentence: Parsed, left: Clause, right: Clause) -> bool:
     """Whether, after a bare comma, the second clause cannot be what the first one reports."""
     if len(right.front) == 1 and has_any(right.front, _LINKING_ADVERBS):
         return True
     if any(_REPORT.search(word.text.lower()) for word in left.words):
         return False
-    if any(not clause.subject or list(clause.front) != clause.subject for clause in (left, right)):
+    if any(not clause.subject or clause.front != clause.subject for clause in (left, right)):
         return False
     # A repeated start, as in "Wir helfen Ihnen, wir helfen sofort". "Ich bin sicher, …" reports.
     starts = {sentence.text([*clause.front, clause.verb]).lower() for clause in (left, right)}
@@ -95,7 +97,7 @@ def _stands_apart(sentence: Parsed, left: MainClause, right: MainClause) -> bool
     return has_object and not (is_reported or has_any(left.words, NEGATIONS))
 
 
-def _may_share(sentence: Parsed, left: MainClause, right: MainClause) -> bool:
+def _may_share(sentence: Parsed, left: Clause, right: Clause) -> bool:
     """Whether words of one clause may hold for the other: "Er wäscht und schält das Obst"."""
     if left.is_command and re.fullmatch("(geh|komm)[et]?", left.verb.text.lower()):
         return False
@@ -104,7 +106,8 @@ def _may_share(sentence: Parsed, left: MainClause, right: MainClause) -> bool:
     return not left.rest
 
 
-def _as_it_is(sentence: Parsed, left: MainClause, right: MainClause, link: str) -> str | None:
+def _as_it_is(sentence: Parsed, left: Clause, right: Clause) -> str | None:
+    link = sentence.text(right.link)
     if not link and not _stands_apart(sentence, left, right):
         return None
     if left.is_command:
@@ -112,62 +115,61 @@ def _as_it_is(sentence: Parsed, left: MainClause, right: MainClause, link: str) 
         same_address = has_any(left.rest[:1], words("sie")) == has_any(right.rest[:1], words("sie"))
         is_whole = link == "denn" or (right.is_command and same_address)
     else:
-        is_whole = bool(left.subject and right.subject) and not _lacks_verb(sentence, left, right)
+        is_whole = bool(left.subject and right.subject) and not _lacks_verb(left, right)
     if not is_whole or (link in ("und", "oder") and _opening_covers_both(sentence, left, right)):
         return None
-    return line(link, sentence.text(right.words), end=sentence.stop)
+    return sentence.text(right.whole)
 
 
-def _opening_covers_both(sentence: Parsed, left: MainClause, right: MainClause) -> bool:
+def _opening_covers_both(sentence: Parsed, left: Clause, right: Clause) -> bool:
     """As in "Bei Regen fällt das Fest aus und wir bleiben im Saal"."""
-    is_phrase = sentence.shape_of(left.front).startswith("P") and list(right.front) == right.subject
+    is_phrase = sentence.shape_of(left.front).startswith("P") and right.front == right.subject
     tells_story = left.is_past and has_any(left.front[:1], words("im am in nach"))
     return (is_phrase and not tells_story) or has_any(left.front, SCOPE_WORDS, NEGATIONS)
 
 
-def _with_subject(sentence: Parsed, left: MainClause, right: MainClause, link: str) -> str | None:
-    if right.subject or not left.subject or _lacks_verb(sentence, left, right):
+def _with_subject(sentence: Parsed, right: Clause) -> str | None:
+    left, link = right.first, sentence.text(right.link)
+    if left == right or not left.subject or _lacks_verb(left, right):
         return None
     if has_any(sentence.words[: right.verb.i], NEGATIONS, SCOPE_WORDS):
         return None
-    if _is_plural(left) != _is_plural(right) or has_any(right.rest[:1], _PERSONS - {"es", "sie"}):
+    if left.is_plural != right.is_plural or has_any(right.rest[:1], PERSONS - {"es", "sie"}):
         return None
-    subject, verb = _repeated(sentence, left), sentence.spell(right.verb)
-    rest, front = sentence.text(right.rest), sentence.text(left.front).lower()
-    if subject is None:
+    subject, front = _repeated(sentence, left), sentence.text(left.front).lower()
+    verb, rest = sentence.spell(right.verb), sentence.text(right.rest)
+    # A subject after "und" and its verb is an object, unless a place or a time opens the sentence.
+    if subject is None or (right.subject and left.front != left.subject):
         return None
     if front in _FRAMES:
-        return line(link, front, verb, subject, rest)
-    if list(left.front) != left.subject and front not in _LEADING_ON:
+        return line(link, front, verb, subject, rest, end="")
+    if left.front != left.subject and front not in _LEADING_ON:
         return None
     if sentence.has_unclear_case(left.subject):  # At the start, "Sie" fits both readings.
-        return line(subject, verb, rest) if link in ("", "und") else None
-    return line(link, subject, verb, rest)
+        return line(subject, verb, rest, end="") if link in ("", "und") else None
+    return line(link, subject, verb, rest, end="")
 
 
-def _repeated(sentence: Parsed, clause: MainClause) -> str | None:
+def _repeated(sentence: Parsed, clause: Clause) -> str | None:
     """The subject again, or a pronoun. "Viele … Und viele …" need not be the same people."""
-    subject: Words = clause.subject
+    subject = clause.subject
     first, letters = subject[0].text.lower(), sentence.shape_of(subject)
     if letters == "R":
-        return sentence.inside(subject) if first in _PERSONS else None
+        return sentence.inside(subject) if first in PERSONS else None
     is_definite = _DEFINITE.fullmatch(first) and re.fullmatch("DC?A?[NE]{1,2}", letters)
     if is_definite or re.fullmatch("N?E+", letters):
         return sentence.inside(subject)
-    return "sie" if _is_plural(clause) and re.fullmatch("D?A?N", letters) else None
+    return "sie" if clause.is_plural and re.fullmatch("D?A?N", letters) else None
 
 
-def _is_plural(clause: MainClause) -> bool:
-    return bool(re.search("(e[lr]?n|sind|tun)$", clause.verb.text))
-
-
-def _lacks_verb(sentence: Parsed, left: MainClause, right: MainClause) -> bool:
+def _lacks_verb(left: Clause, right: Clause) -> bool:
     """Whether an auxiliary may hold for both clauses, or waits for a verb in the second."""
-    has_second_verb = "v" in sentence.shape_of(left.rest)
-    if has_any([left.verb], MODALS) and not has_second_verb:
-        return True
-    may_be_shared = not right.rest or (has_any([left.verb], MODALS) and _is_plural(right))
-    return has_second_verb and right.verb.tag.startswith("VV") and not right.front and may_be_shared
+    if not left.cluster:
+        is_repeated = bool(right.cluster) and left.verb.lemma == right.verb.lemma
+        return is_repeated or has_any(left.finite, MODALS)
+    may_be_shared = not right.rest or (has_any(left.finite, MODALS) and right.is_plural)
+    is_full_verb = right.verb.tag.startswith("VV") and left.cluster[0].tag != "PTKVZ"
+    return is_full_verb and may_be_shared and (not right.front or not right.rest)
 
 
 RULE = Construction(
@@ -181,8 +183,9 @@ RULE = Construction(
         "Sie können anrufen oder uns schreiben.",
         "Sie können anrufen.\nOder Sie können uns schreiben.",
     ),
-    statements=lambda sentence: clauses_of(sentence, "main"),
+    statements=lambda sentence: sentence.further("main"),
     rewrite=_rewrite,
+    is_sure=_is_sure,
     is_plain=True,
     examples={
         "Anna kauft das Brot, [Ali kocht die Suppe].": "Anna kauft das Brot.\nAli kocht die Suppe.",
@@ -217,7 +220,7 @@ RULE = Construction(
             "Tom kommt ins Zimmer.\nUnd Tom fragt: Wo ist Anna?"
         ),
         "Das ist verboten: Sie trinken Bier [und Sie fahren Auto].": None,
-        "Haben Sie Fragen, [rufen Sie uns an].": None,
+        "Wir trinken Tee [und essen Torte].": "Wir trinken Tee.\nUnd wir essen Torte.",
         "Sie lebt [und arbeitet in Bonn].": None,
         "Er war Lehrer [und lebte bis 1882.]": "Er war Lehrer.\nUnd er lebte bis 1882.",
         "Sie können anrufen [oder eine E-Mail schreiben].": None,
@@ -229,4 +232,5 @@ RULE = Construction(
         "Haben Sie Fragen [oder brauchen Sie Hilfe]?": None,
         "Der Sprecher sagte, [der Zug sei pünktlich gewesen].": None,
     },
+    traps=("Haben Sie Fragen, rufen Sie uns an.", "Wir kaufen Brot und frischen Käse."),
 )

@@ -4,8 +4,7 @@ import re
 
 from stage_lab.advice.parsed import Parsed, has_any, line
 from stage_lab.advice.phrases import conjunct_groups, headed_by
-from stage_lab.advice.rewriting.word_order import main_clause
-from stage_lab.advice.rule import Construction, Found, Message
+from stage_lab.advice.rule import Construction, Fault, Found, Message
 from stage_lab.german.lexicon import NEGATIONS, words
 from stage_lab.german.surface import Words
 
@@ -34,11 +33,19 @@ def _items(sentence: Parsed) -> list[Words]:
     listed = sentence.words[slice(*match.span())]
     items: list[Words] = [listed[slice(*item.span())] for item in re.finditer("[^,K]+", match[0])]
     link = sentence.words[items[-1][0].i - 1]
-    opens_clause = (
-        "V" in sentence.shape[: match.start()] and "V" in sentence.shape[match.end() :][:1]
+    is_one = sentence.clause_of(items[0][0]) == sentence.clause_of(items[-1][-1])
+    return items if is_one and link.text in _LINKS and sentence.is_free(link) else []
+
+
+def _without_verb(sentence: Parsed) -> list[Fault]:
+    """A line without a verb holds no statement, but its row of things is as hard to read."""
+    reading = sentence.reading
+    items = _items(sentence) if reading.is_fragment and not reading.passage.heading else []
+    return (
+        [Fault(sentence.ranges(sentence.words[items[0][0].i : items[-1][-1].i + 1]))]
+        if items
+        else []
     )
-    is_free = link.text in _LINKS and sentence.is_free(link)
-    return items if is_free and not opens_clause else []
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:
@@ -61,10 +68,12 @@ def _rewrite(sentence: Parsed) -> list[str] | None:
     is_graded = has_any(before[-1:], _DEGREES)
     if is_cut or is_graded or (after and set(shapes) == {"J"}) or items[0][0].dep in ("mnr", "pg"):
         return None
-    lead = main_clause(sentence, [*before, *after])
-    if not lead or "K" in sentence.shape_of(lead.rest) or has_any(after, words("sein werden")):
+    lead, roles = [*before, *after], [clause.role for clause in sentence.clauses]
+    if roles != ["main"] or not re.fullmatch("[^V,:()]*V[^V,:()K]*", sentence.shape_of(lead)):
         return None
-    lines = [line(sentence.text(lead.words), end=":"), f"• {sentence.text(items[0])}"]
+    if has_any(after, words("sein werden")):
+        return None
+    lines = [line(sentence.text(lead), end=":"), f"• {sentence.text(items[0])}"]
     between = "oder " if link == "oder" else ""
     lines += [f"• {between}{sentence.text(item)}" for item in items[1:-1]]
     return [*lines, f"• {link} {sentence.text(items[-1])}."]
@@ -90,6 +99,7 @@ RULE = Construction(
         "Wir brauchen Name, Adresse und Telefon-Nummer.",
         "Wir brauchen:\n• Ihren Namen\n• Ihre Adresse\n• und Ihre Telefon-Nummer.",
     ),
+    find=_without_verb,
     statements=_find,
     rewrite=_rewrite,
     is_plain=True,
@@ -103,6 +113,7 @@ RULE = Construction(
         ),
         "Sie dürfen [keine Messer, Flaschen oder Hunde] mitbringen.": None,
         "Sie brauchen [Ihren Pass, Führerschein oder Ausweis].": None,
+        "[Hemden, Hosen und Schuhe]": None,
         "Der Körper ist sehr [lang, schlank und beweglich].": None,
     },
     traps=("Wir kaufen Brot und Milch.", "Das Amt für Kinder, Jugend und Familie hilft."),

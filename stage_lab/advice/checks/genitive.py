@@ -11,7 +11,6 @@ from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.german.inflection.nouns import readings
 from stage_lab.german.lexicon import words
 from stage_lab.german.parse import Word
-from stage_lab.german.verb_groups import SUBORDINATORS, segment
 
 # The first take "von" as well.
 _ALSO_WITH_VON = words(
@@ -113,7 +112,10 @@ def _genitive_at(sentence: Parsed, word: Word, before: Word, follows_one: bool) 
             return phrase
     if is_listed and not can_be and analyses(phrase, "Nom") and "Number=Plur" not in noun.morph:
         return phrase if noun.dep == "ag" and "Gender=Fem" in noun.morph else None
-    if any(_GENITIVE_VERBS.match(other.text) for other in segment(sentence, word)) and can_be:
+    if (
+        any(_GENITIVE_VERBS.match(other.text) for other in sentence.clause_of(word).words)
+        and can_be
+    ):
         return phrase
     is_dative = analyses(phrase, "Dat") and _may_be_dative(sentence, phrase)
     if is_dative and phrase.can_act:
@@ -138,11 +140,10 @@ def _may_be_dative(sentence: Parsed, phrase: Phrase) -> bool:
     head = sentence.words[phrase.words[0].i - 1]
     if _NEEDS_GENITIVE.fullmatch(head.text.lower()) and not phrase.can_act:
         return False
-    part = segment(sentence, phrase.noun)
+    part = sentence.clause_of(phrase.noun).words
     verbs = [word for word in part if _DATIVE_VERBS.fullmatch(word.text.lower())]
     verbs = [word for word in verbs if sentence.shape[word.i] in "Vv"]
-    before = part[: phrase.noun.i - part[0].i]
-    is_in_front = not any(w.tag.startswith(("V", *SUBORDINATORS)) for w in before)
+    is_in_front = phrase.noun in sentence.clause_of(phrase.noun).front
     # Another dative or an "an" fills the place, and "ausgeben" has none.
     has_other = any(
         (word.dep == "da" and word != phrase.noun) or word.text in _RECEIVERS for word in part
@@ -191,7 +192,7 @@ def _with_von(sentence: Parsed, before: Word, phrase: Phrase) -> str | None:
     if looks_dative and (phrase.noun.dep != "ag" or may_receive):
         return None
     # "Aus diesen Geräten entstand der Computer" needs its subject.
-    has_subject = any(word.dep in ("sb", "ep") for word in segment(sentence, phrase.noun))
+    has_subject = any(word.dep in ("sb", "ep") for word in sentence.clause_of(phrase.noun).words)
     if not has_subject and analyses(phrase, "Nom"):
         return None
     # What goes on in the genitive would have to change too: "der Stadt und des Landes".

@@ -1,7 +1,6 @@
 """An infinitive with "zu". It has no subject to start a sentence with, so there is no rewrite."""
 
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.german.plain_clauses import clauses_of
 
 RULE = Construction(
     id="infinitive",
@@ -14,7 +13,7 @@ RULE = Construction(
         "Sie brauchen einen Ausweis, um zu wählen.",
         "Sie wollen wählen?\nDann brauchen Sie einen Ausweis.",
     ),
-    statements=lambda sentence: clauses_of(sentence, "infinitive"),
+    statements=lambda sentence: sentence.further("infinitive"),
     is_plain=True,
     examples={
         "Sie brauchen einen Ausweis, [um zu wählen].": None,

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.german.parse import Word
-from stage_lab.german.verb_groups import is_small
 
 _PLAIN = re.compile("nicht|kein(e[mnrs]?|s)?")
 _OTHER = re.compile(
@@ -42,7 +41,7 @@ def _find(sentence: Parsed) -> Iterator[Fault]:
 def _denies(sentence: Parsed, word: Word) -> bool:
     text = word.text.lower()
     if text == "nichts" and word.i and sentence.shape[word.i - 1] in "DP":
-        return is_small(sentence, word)  # "Das Nichts"
+        return sentence.is_small(word)  # "Das Nichts"
     return bool(_PLAIN.fullmatch(text) or _OTHER.fullmatch(text))
 
 

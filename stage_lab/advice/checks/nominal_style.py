@@ -8,7 +8,6 @@ from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.german.inflection.verbs import verb_with
 from stage_lab.german.lexicon import words
 from stage_lab.german.parse import Word
-from stage_lab.german.verb_groups import dependents, segment
 
 # Nouns in -ung that name a thing, a place or a state more often than an action.
 _THINGS = re.compile(
@@ -83,8 +82,8 @@ def is_action(noun: Word) -> bool:
 def _with_empty_verb(sentence: Parsed, noun: Word) -> list[Word]:
     if noun.dep not in ("sb", "oa"):
         return []
-    for verb in (word for word in segment(sentence, noun) if word.tag[0] == "V"):
-        parts = [verb, *dependents(sentence, verb, "svp")]
+    for verb in (word for word in sentence.clause_of(noun).words if word.tag[0] == "V"):
+        parts = [verb, *sentence.dependents(verb, "svp")]
         text = " ".join(word.text.lower() for word in parts)
         is_empty = _EMPTY_VERB.fullmatch(text) or _PARTED_EMPTY_VERB.fullmatch(text)
         if is_empty and (text.startswith("erfolg") or is_action(noun) or noun.text.endswith("ung")):
@@ -98,7 +97,9 @@ def _in_set_phrase(sentence: Parsed, noun: Word) -> list[Word]:
     for phrase, verbs in _SET_PHRASES.items():
         if phrase.fullmatch(text):
             found = [
-                w for w in segment(sentence, noun) if verbs.match(w.text.lower()) and w != noun
+                w
+                for w in sentence.clause_of(noun).words
+                if verbs.match(w.text.lower()) and w != noun
             ]
             return [*(pair if pair[0].pos == "ADP" else [noun]), found[0]] if found else []
     return []
@@ -111,7 +112,7 @@ def _with_preposition(sentence: Parsed, noun: Word) -> list[Word]:
     phrase = sentence.words[noun.i - len(match[0]) : noun.i + 1]
     preposition = phrase[0].text.lower()
     is_bare = preposition in _PREPOSITIONS and not match[1]
-    is_heavy = preposition in _WITH_GENITIVE and dependents(sentence, noun, "ag", "pg")
+    is_heavy = preposition in _WITH_GENITIVE and sentence.dependents(noun, "ag", "pg")
     return list(phrase) if (is_bare or is_heavy) and is_action(noun) else []
 
 

@@ -3,7 +3,7 @@
 import re
 
 from stage_lab.advice.parsed import Parsed, has_any, line
-from stage_lab.advice.rewriting.word_order import main_clause
+from stage_lab.advice.rewriting.word_order import is_simple
 from stage_lab.advice.rule import Construction, Message
 from stage_lab.german.lexicon import ADJECTIVE_ENDING, NEGATIONS
 from stage_lab.german.surface import Words
@@ -14,14 +14,14 @@ _NOMINATIVE = {"Gender=Masc": "er", "Gender=Fem": "e", "Gender=Neut": "es"}
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:
-    if len(sentence.brackets) != 1:
+    if len(sentence.brackets) != 1 or [clause.role for clause in sentence.clauses] != ["main"]:
         return None
     bracket = sentence.brackets[0]
     before, after = sentence.body[: bracket[0].i], sentence.body[bracket[-1].i + 1 :]
-    main, inside = main_clause(sentence, [*before, *after]), bracket[1:-1]
-    if not main:
+    main, text = sentence.clauses[0], sentence.text(bracket[1:-1])
+    if not is_simple(sentence, main):
         return None
-    first, text = line(sentence.text(main.words), end=sentence.stop), sentence.text(inside)
+    first = line(sentence.text([*before, *after]), end=sentence.stop)
     if _ABBREVIATION.fullmatch(text):
         name = _name(sentence, before, text)
         return [first, f"Die Abkürzung für {name} ist: {text}."] if name else None
@@ -30,8 +30,8 @@ def _rewrite(sentence: Parsed) -> list[str] | None:
         return None
     if example := _EXAMPLE.fullmatch(text):
         return [first, line("Zum Beispiel", example[1].removesuffix("."))]
-    aside = main_clause(sentence, inside)
-    return [first, line(text)] if aside and aside.front and aside.subject else None
+    is_whole = [bool(aside.front and aside.subject) for aside in sentence.asides] == [True]
+    return [first, line(text)] if is_whole and is_simple(sentence, sentence.asides[0]) else None
 
 
 def _name(sentence: Parsed, before: Words, abbreviation: str) -> str | None:

@@ -3,10 +3,10 @@
 import re
 
 from stage_lab.advice.parsed import Parsed, has_any, line
-from stage_lab.advice.rewriting.word_order import MainClause, is_verb_last, main_clause, verb_first
+from stage_lab.advice.rewriting.word_order import simple_clauses, verb_first
 from stage_lab.advice.rule import Construction, Message
-from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
-from stage_lab.german.plain_clauses import clauses_of
+from stage_lab.german.clauses import Clause
+from stage_lab.german.lexicon import MODALS, NEGATIONS, PERSONS, SCOPE_WORDS, words
 from stage_lab.german.surface import Words
 
 # After these the thing exists. What one seeks, needs or wishes for may not.
@@ -21,42 +21,40 @@ _AMOUNTS = words("art menge reihe anzahl gruppe teil paar rolle zeit weile milli
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:
-    body = sentence.body
-    match = re.fullmatch("([^,]+),([^,]{2,})(?:,([^,K][^,]*))?", sentence.shape_of(body))
-    if not match or len(clauses_of(sentence, "relative")) != 1:
+    row = simple_clauses(sentence)
+    if [clause.role for clause in row] != ["main", "relative"] or row[1].link:
         return None
-    before, after = body[: match.end(1)], body[match.end(2) + 1 :]
-    pronoun, *clause = body[slice(*match.span(2))]
-    main = main_clause(sentence, [*before, *after])
-    if not main or pronoun.text not in ("der", "die", "das") or not is_verb_last(sentence, clause):
+    main, clause = row
+    pronoun, before = clause.opener[0], [word for word in main.words if word < clause.verb]
+    if pronoun.text not in ("der", "die", "das") or has_any(main.words, NEGATIONS, SCOPE_WORDS):
         return None
     # With a subject of its own, the clause would open with its object.
-    if any(word.dep == "sb" and sentence.shape[word.i] == "R" for word in clause):
+    is_object = pronoun.tag.startswith("PREL") and pronoun.dep != "sb"
+    if is_object or has_any(clause.middle[:1], PERSONS - {"es"}):
         return None
-    if pronoun.tag.startswith("PREL") and pronoun.dep != "sb":
+    name, added = _name(sentence, main, before), verb_first(sentence, clause)
+    if not added or not (again := name or _thing(sentence, main, before, pronoun.text)):
         return None
-    if has_any(main.words, NEGATIONS, SCOPE_WORDS):
-        return None
-    again = _name(sentence, main, before) or _thing(sentence, main, before, pronoun.text)
-    if again and (added := verb_first(sentence, clause)):
-        return [line(sentence.text(main.words)), line(again, added)]
-    return None
+    lines = [line(sentence.text(main.whole)), line(again, added)]
+    # What is told of a person's past came first.
+    is_earlier = clause.is_past or any(word.tag == "VVPP" for word in clause.cluster)
+    return lines[::-1] if name and is_earlier and not main.link else lines
 
 
-def _name(sentence: Parsed, main: MainClause, before: Words) -> str | None:
+def _name(sentence: Parsed, main: Clause, before: Words) -> str | None:
     """A name that opens the sentence needs no clause to say who is meant."""
     is_title = before[0].text in ("Herr", "Frau")
     is_name = re.fullmatch(".[NE]+" if is_title else "E+", sentence.shape_of(before))
-    return sentence.text(before) if is_name and list(before) == main.subject else None
+    return sentence.text(before) if is_name and before == main.subject else None
 
 
-def _thing(sentence: Parsed, main: MainClause, before: Words, pronoun: str) -> str | None:
+def _thing(sentence: Parsed, main: Clause, before: Words, pronoun: str) -> str | None:
     """The object of "Wir haben einen kleinen Hund", which the next sentence can go on about."""
     match = re.search("(?<!P)DA*(N)[vZ]*$", sentence.shape_of(before))
     if not match or main.is_command or len(before) < len(main.words):
         return None
     article, noun = before[match.start()], before[match.start(1)]
-    verb = [word for word in before if sentence.shape[word.i] in "Vv"][-1]
+    verb = (main.cluster or main.finite)[-1]
     if verb.lemma not in _BRINGING_IN or has_any(before, MODALS, _SPOILERS, _AMOUNTS):
         return None
     # "einen Jungen" would need another ending.
@@ -76,7 +74,7 @@ RULE = Construction(
         "Menschen, die schlecht sehen, bekommen Hilfe.",
         "Manche Menschen sehen schlecht.\nDiese Menschen bekommen Hilfe.",
     ),
-    statements=lambda sentence: clauses_of(sentence, "relative"),
+    statements=lambda sentence: sentence.further("relative"),
     rewrite=_rewrite,
     is_plain=True,
     examples={
@@ -84,6 +82,7 @@ RULE = Construction(
             "Frau Berg geht in Rente.\nFrau Berg leitet das Amt."
         ),
         "Es gibt eine App, [die Texte vorliest].": "Es gibt eine App.\nDie App liest Texte vor.",
+        "Wir helfen Kindern [die schlecht hören].": None,
         "Menschen, [die nicht gut sehen], bekommen Hilfe.": None,
         "Wir suchen einen Mitarbeiter, [der Englisch spricht].": None,
         "Sie bekommen einen Brief, [in dem alles steht].": None,

@@ -1,7 +1,6 @@
 """The simple past of a full verb."""
 
 import re
-from collections.abc import Iterator
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rewriting.perfect import perfect
@@ -10,22 +9,21 @@ from stage_lab.german.inflection.verbs import Past, as_past, as_present, verb_wi
 from stage_lab.german.lexicon import words
 from stage_lab.german.parse import Word
 from stage_lab.german.passives import passives
-from stage_lab.german.verb_groups import dependents, is_small, segment
 
 _ALLOWED = words("sein haben können müssen dürfen sollen wollen mögen")
 _AUXILIARY = re.compile("VA|VM")
 
 
-def _find(sentence: Parsed) -> Iterator[Fault]:
+def _find(sentence: Parsed) -> list[Fault]:
+    verbs = []
     for word in sentence.words:
-        if word.tag[0] not in "VAN" or word.tag[:2] in ("AR", "AP") or not is_small(sentence, word):
+        if word.tag[0] not in "VAN" or word.tag[:2] in ("AR", "AP") or not sentence.is_small(word):
             continue
         past = as_past(word.text)
-        if past and _is_past(sentence, word, past):
-            marked = [word, *dependents(sentence, word, "svp")]
-            yield Fault(sentence.ranges(marked), *perfect(sentence, word, past) or ())
-        elif not past and _is_unlisted_past(word):
-            yield Fault(sentence.ranges([word]))
+        if _is_past(sentence, word, past) if past else _is_unlisted_past(word):
+            verbs.append(word)
+    marked = [word for verb in verbs for word in (verb, *sentence.dependents(verb, "svp"))]
+    return [Fault(sentence.ranges(marked), *perfect(sentence, verbs) or ())] if verbs else []
 
 
 def _is_unlisted_past(word: Word) -> bool:
@@ -42,7 +40,7 @@ def _is_past(sentence: Parsed, word: Word, past: Past) -> bool:
         return all(word != werden for werden, _ in passives(sentence))
     if as_present(word.text):  # "Sie kosten" is hardly ever the past of "kosen".
         return word.tag == "VVFIN" and "Tense=Past" in word.morph and not word.text.endswith("en")
-    others = [other for other in segment(sentence, word) if other != word]
+    others = [other for other in sentence.clause_of(word).words if other != word]
     if verb_with("participle", word.text):  # "Sie verloren" and "Sie haben verloren".
         has_auxiliary = any(_AUXILIARY.match(other.tag) for other in others)
         is_second = sentence.shape[: word.i] == "R" and word.i + 1 < len(sentence.body)
@@ -50,7 +48,7 @@ def _is_past(sentence: Parsed, word: Word, past: Past) -> bool:
     # An adjective, as in "der bezahlte Urlaub", stands before a noun and leaves a verb elsewhere.
     after = sentence.shape[word.i + 1 : word.i + 2]
     is_attribute = word.i > 0 and sentence.shape[word.i - 1] in "DP" and after in ("N", "A")
-    if word.tag.endswith("FIN") or word.tag[0] == "V":
+    if word.tag[0] == "V" or sentence.shape[word.i] == "V":
         return not (is_attribute and sentence.words[word.i - 1].tag != "PDS")
     if is_attribute or any(other.tag.endswith("FIN") for other in others):
         return False
@@ -75,6 +73,7 @@ RULE = Rule(
         "Er [gab] dem Mann, der dort wohnt, ein Buch.": None,
         "Wir [prüften] und [zahlten] die Miete.": None,
         "Der Krieg [begann] im Jahr 1939.": "Der Krieg hat im Jahr 1939 begonnen.",
+        "Er [kam] nach Hause und [kochte] Tee.": "Er ist nach Hause gekommen und hat Tee gekocht.",
         "Sie [ließ] ihn warten.": None,
     },
     traps=(

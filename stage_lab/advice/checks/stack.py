@@ -1,34 +1,30 @@
 """Several details in one clause. Which of them matters is the writer's choice, so no rewrite."""
 
-import itertools
-
-from stage_lab.advice.checks import adjective, pair, phrase
+from stage_lab.advice.checks import adjective, enumeration, phrase
 from stage_lab.advice.excuses import count_that_matters
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.phrases import headed_by, phrases
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.german.plain_clauses import further_clauses
 
 
 def _find(sentence: Parsed) -> Found:
-    """Prepositional phrases and any one detail more, within one clause."""
-    # Models count too few in a long row of phrases, so two need no support from the count.
-    least_phrases = 1 if count_that_matters(sentence) > 2 else 2
-    # "Bei uns" or "für Sie" is no burden.
-    light = {word for word in sentence.words if sentence.shape.startswith("PR", word.i)}
-    heavy = set(phrases(sentence)) - light
-    if len(heavy) < least_phrases:
+    """Three details in one clause, two of them phrases. The nouns of one phrase are one detail."""
+    # "Bei uns" or "für die" is no burden.
+    light = {word.head for word in sentence.words if word.pos == "PRON" and word.dep == "nk"}
+    heavy = [word for word in phrases(sentence) if word.i not in light]
+    if len(heavy) < 2:
         return {}
-    found = headed_by(sentence, heavy)
-    for check in (phrase, adjective, pair):
-        found |= check.RULE.statements(sentence)
-    borders = {0, len(sentence.words), *(word.i for word in sentence.words if word.text == ":")}
-    for clause in further_clauses(sentence):
-        borders |= {clause.words[0].i, clause.words[-1].i + 1}
-    for start, end in itertools.pairwise(sorted(borders)):
-        details = [word for word in found.keys() - light if start <= word.i < end]
-        if len(heavy.intersection(details)) >= least_phrases and len(details) > least_phrases:
-            return {word: found[word] for word in details}
+    listed = {word for words in enumeration.RULE.statements(sentence).values() for word in words}
+    found = headed_by(sentence, (word for word in heavy if word not in listed))
+    inner = {word for head, words in found.items() for word in words if word != head}
+    # Models count too few in a long row of phrases, so only other details need their support.
+    if count_that_matters(sentence) > 2:
+        others = phrase.RULE.statements(sentence) | adjective.RULE.statements(sentence)
+        found |= {w: [w] for w in others.keys() - inner - listed if sentence.shape[w.i] != "P"}
+    for clause in sentence.clauses:
+        heads = found.keys() & clause.words
+        if len(heads) > 2 and len(heads - inner) > 1 and len(heads.intersection(heavy)) > 1:
+            return {head: [w for w in found[head] if w in clause.words] for head in sorted(heads)}
     return {}
 
 
@@ -45,7 +41,7 @@ RULE = Construction(
     ),
     statements=_find,
     examples={
-        "[Am Freitag] gab es [in Hamburg vor dem Rathaus] eine große Demo.": None,
+        "[Am Freitag] gab es [in Hamburg vor dem Rathaus] eine Demo.": None,
     },
     traps=("Die Kinder im Dorf lachen, denn die Lehrer in der Stadt sind krank.",),
 )

@@ -9,7 +9,6 @@ from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.german.inflection.verbs import as_past, as_past_subjunctive, verb_with
 from stage_lab.german.lexicon import IMPERATIVES, words
 from stage_lab.german.parse import Word
-from stage_lab.german.verb_groups import dependents, has_ich, is_small, segment, subject
 
 _ALWAYS = re.compile(
     "(wär|hätt|würd|könnt|müsst|müßt|dürft|bräucht|wüsst|wüßt)e(n|st|t)?|wärs?t?|"
@@ -32,9 +31,9 @@ _REPORTED = Message(
 def _find(sentence: Parsed) -> Iterator[Fault]:
     for word in sentence.words:
         text, marks = word.text.lower(), [word]
-        if not (word.tag[0] == "V" or _LISTED.match(text)) or not is_small(sentence, word):
+        if not (word.tag[0] == "V" or _LISTED.match(text)) or not sentence.is_small(word):
             continue
-        opens = segment(sentence, word)[0] == word
+        opens = sentence.clause_of(word).whole[0] == word
         if _SOLLTE.fullmatch(text):
             if opens and (word.i == 0 or "S" not in sentence.shape):
                 yield Fault(sentence.ranges(marks))
@@ -61,17 +60,17 @@ def _is_past_subjunctive(word: Word) -> bool:
 
 def _is_present_subjunctive(sentence: Parsed, word: Word, opens: bool) -> bool:
     text = word.text.lower()
+    clause = sentence.clause_of(word)
     following = [other.text for other in sentence.words[word.i + 1 : word.i + 2]]
     if text in ("sei", "seien"):
-        is_command = opens and (word.i == 0 or not subject(sentence, word) or following == ["Sie"])
-        is_asked = word.i and sentence.words[word.i - 1].text.lower() in ("bitte", "dann", "und")
-        is_asked = is_asked and (following == ["Sie"] or not subject(sentence, word))
-        return not (is_command or is_asked or following == ["Dank"])
+        is_asked = opens or sentence.words[word.i - 1].text.lower() in ("bitte", "dann", "und")
+        is_command = is_asked and (following == ["Sie"] or not clause.first.subject)
+        return not (is_command or word.i == 0 or following == ["Dank"])
     # "Er habe" differs from "ich habe" and from the command only by its subject.
     if not (text.endswith("e") and word.tag.endswith("FIN") and word.i):
         return False
-    doer = next(iter(dependents(sentence, word, "sb", "ep")), None)
-    if not doer or doer.text.lower() in _NOT_THIRD_PERSON or has_ich(sentence, word):
+    doer = next(iter(sentence.dependents(word, "sb", "ep")), None)
+    if not doer or doer.text.lower() in _NOT_THIRD_PERSON or clause.has_ich:
         return False
     if as_past(text) or text == "bitte" or not verb_with("infinitive", f"{text}n"):
         return False
@@ -79,7 +78,7 @@ def _is_present_subjunctive(sentence: Parsed, word: Word, opens: bool) -> bool:
         return False
     if any(_SPEAKER_OR_READER.fullmatch(other.text.lower()) for other in sentence.words):
         return doer.text.lower() in ("er", "man") or (not opens and "Mood=Sub" in word.morph)
-    is_cited = segment(sentence, word)[0].text in ("Laut", "Angeblich")
+    is_cited = clause.words[0].text in ("Laut", "Angeblich")
     return is_cited or doer.i < word.i or doer.text in ("er", "man") or "Mood=Sub" in word.morph
 
 

@@ -1,32 +1,19 @@
 """A subordinate clause: a reason, a concession, a condition, a purpose or reported speech."""
 
+import dataclasses
 import re
-from typing import NamedTuple
 
 from stage_lab.advice.parsed import Parsed, has_any, line
+from stage_lab.advice.rewriting import word_order
 from stage_lab.advice.rewriting.questions import can_be_asked
-from stage_lab.advice.rewriting.word_order import (
-    MainClause,
-    after_adverb,
-    as_main_clause,
-    main_clause,
-    opening_phrase,
-    refers_to_others,
-    verb_first,
-)
+from stage_lab.advice.rewriting.word_order import as_main_clause, refers_to_others, verb_first
 from stage_lab.advice.rule import Construction, Message
+from stage_lab.german.clauses import Clause
 from stage_lab.german.inflection.verbs import as_present
 from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
-from stage_lab.german.plain_clauses import clauses_of, opens_with_should
-from stage_lab.german.surface import Words
 
-_ADVERBS = {
-    "weil": "Deshalb",
-    "da": "Deshalb",
-    "obwohl": "Trotzdem",
-    "wenn": "Dann",
-    "falls": "Dann",
-}
+_ADVERBS = {"weil": "Deshalb", "da": "Deshalb", "obwohl": "Trotzdem"}
+_ADVERBS |= dict.fromkeys(("wenn", "falls", ""), "Dann")
 # These point to the other clause, or make "wenn" mean something else than a condition.
 _POINTERS = words("deshalb deswegen darum daher dann so trotzdem dennoch dafür dazu daran davon")
 _PARTICLES = words("auch aber also doch jedoch schon überhaupt je jemals nämlich hingegen dagegen")
@@ -45,98 +32,76 @@ _PERSONAL = re.compile(
 )
 
 
-class _Parts(NamedTuple):
-    main: MainClause
-    conjunction: str
-    clause: Words
-    leads: bool
-
-
 def _rewrite(sentence: Parsed) -> list[str] | None:
-    if opens_with_should(sentence, sentence.words):
-        return _should(sentence)
-    parts = _parts(sentence)
-    if parts is None:
+    row = word_order.simple_clauses(sentence)
+    if sorted(clause.role for clause in row) != ["main", "subordinate"] or row[1].link:
         return None
+    main, clause = sorted(row, key=lambda clause: clause.role)
+    conjunction = sentence.text(clause.opener).lower()
     # "Weil es so kalt ist" leans on the other clause.
-    if has_any(parts.clause, words("so")):
+    if has_any(clause.words, words("so")) or row[0].words[-1].i > row[1].words[0].i:
         return None
-    if parts.leads:
-        return _clause_first(sentence, parts)
+    if clause == row[0]:
+        is_plain = sentence.text(main.front) in ("", "dann", "so") and not clause.link
+        return _clause_first(sentence, main, clause) if is_plain else None
     # "Nicht …, weil" and "nur …, wenn" are about the link itself, which a cut would lose.
-    if has_any(parts.main.words, NEGATIONS, SCOPE_WORDS, _POINTERS):
+    if has_any(main.words, NEGATIONS, SCOPE_WORDS, _POINTERS):
         return None
-    if parts.conjunction in ("weil", "da"):
-        reason = as_main_clause(sentence, parts.clause)
-        if not reason or not parts.main.rest or has_any(parts.clause, words("nämlich aber")):
+    if conjunction in ("weil", "da"):
+        reason = as_main_clause(sentence, clause)
+        if not reason or not main.rest or has_any(clause.words, words("nämlich aber")):
             return None
-        return [line(sentence.text(parts.main.words)), line("Denn", reason)]
-    if parts.conjunction == "damit":
-        return _purpose(sentence, parts)
-    if parts.conjunction == "dass":
-        return _judged(sentence, parts) or _reported(sentence, parts)
-    return _clause_first(sentence, parts)
+        return [line(sentence.text(main.whole)), line("Denn", reason)]
+    if conjunction == "damit":
+        return _purpose(sentence, main, clause)
+    if conjunction == "dass":
+        return _judged(sentence, main, clause) or _reported(sentence, main, clause)
+    return None if main.link else _clause_first(sentence, main, clause)
 
 
-def _parts(sentence: Parsed) -> _Parts | None:
-    body, shape = sentence.body, sentence.shape_of(sentence.body)
-    if shape.count(",") != 1 or "(" in shape:
-        return None
-    first, second = body[: shape.index(",")], body[shape.index(",") + 1 :]
-    leads = shape.startswith("S")
-    clause, rest = (first, second) if leads else (second, first)
-    if leads and rest[0].text in ("dann", "so"):
-        rest = rest[1:]
-    main = main_clause(sentence, rest)
-    if not main or sentence.shape[clause[0].i] != "S" or (leads and main.front):
-        return None
-    # With two verbs in the main clause, nothing tells which of them the other clause is about.
-    if re.search("[Vv]K", sentence.shape_of(rest)):
-        return None
-    return _Parts(main, clause[0].text.lower(), clause[1:], leads)
-
-
-def _clause_first(sentence: Parsed, parts: _Parts) -> list[str] | None:
+def _clause_first(sentence: Parsed, main: Clause, clause: Clause) -> list[str] | None:
     """ "Es regnet. Trotzdem …", or a condition as a question: "Sie ziehen um? Dann …"."""
-    main, adverb = parts.main, _ADVERBS.get(parts.conjunction)
-    first = as_main_clause(sentence, parts.clause)
-    second = sentence.text(main.words) if parts.leads else after_adverb(sentence, main)
-    if not (adverb and first and second) or has_any(main.words, words(adverb.lower())):
+    adverb, leads = _ADVERBS.get(sentence.text(clause.opener).lower()), clause.verb < main.verb
+    first = as_main_clause(sentence, clause) if clause.opener else _asked(sentence, clause)
+    second = (
+        sentence.text([main.verb, *main.rest]) if leads else word_order.after_adverb(sentence, main)
+    )
+    if not (adverb and first and second) or has_any(main.rest, words(adverb.lower())):
         return None
     # A pronoun must not come a sentence before its noun.
-    has_noun = re.search("[NE]", sentence.shape_of(main.subject if parts.leads else main.words))
-    if has_noun and refers_to_others(parts.clause):
+    has_noun = re.search("[NE]", sentence.shape_of(main.subject if leads else main.words))
+    if has_noun and refers_to_others(clause.words):
         return None
-    if adverb == "Dann" and not _is_condition(parts):
+    if adverb == "Dann" and not _is_condition(main, clause):
         return None
     end = "?" if adverb == "Dann" else "."
     return [line(first, end=end), line(adverb, second, end=sentence.stop)]
 
 
-def _should(sentence: Parsed) -> list[str] | None:
-    """ "Sollten Sie umziehen, …". After "Sie", the infinitive is also the finite form."""
-    body = sentence.body
-    match = re.fullmatch("VR([^,:KV]*[vV]),x?(V[^,:]*)", sentence.shape_of(body))
-    if not match or body[1].text != "Sie":
-        return None
-    clause, main = body[2 : match.end(1)], main_clause(sentence, body[match.start(2) :])
-    lead = sentence.text(body[match.end(1) + 1 : match.start(2)])
-    if not main or lead not in ("", "dann", "so") or not can_be_asked("falls", clause):
-        return None
-    if clause[-1].text == "sein":
-        asked: str | None = f"sind {sentence.text(clause[:-1])}".strip()
-    else:
-        asked = verb_first(sentence, clause) if clause[-1].text.endswith("n") else None
-    if not asked or has_any(clause, _PARTICLES) or has_any(main.words, words("dann")):
-        return None
-    then = line("Dann", sentence.text(main.words), end=sentence.stop)
-    return [line("Sie", asked, end="?"), then]
+def _asked(sentence: Parsed, clause: Clause) -> str | None:
+    """A condition without "wenn" has the order of a question, but may be a command."""
+    has_sie = sentence.text(clause.middle[:1]) == "Sie"
+    if not clause.verb.text.startswith("Sollte"):
+        return None if has_sie and clause.verb.tag[1] not in "AM" else sentence.text(clause.words)
+    # After "Sie", the infinitive is also the finite form.
+    plain = dataclasses.replace(clause, finite=clause.cluster[-1:], cluster=clause.cluster[:-1])
+    return verb_first(sentence, plain, clause.middle[:1]) if has_sie and plain.finite else None
 
 
-def _judged(sentence: Parsed, parts: _Parts) -> list[str] | None:
+def _is_condition(main: Clause, clause: Clause) -> bool:
+    is_past = main.is_past or (clause.is_past and not clause.verb.text.startswith("Sollte"))
+    if is_past or has_any(clause.words, _PARTICLES) or not can_be_asked(clause, main):
+        return False
+    # In "Es ist schön, wenn …" and "Man sagt …, wenn" the clause is what the sentence is about.
+    if clause.verb < main.verb:
+        return not (main.verb.lemma == "sein" and has_any(main.subject, words("es")))
+    is_personal = main.is_command or has_any(main.subject, words("ich du wir sie"))
+    return is_personal and not has_any(main.rest, _PARTICLES, words("es immer"))
+
+
+def _judged(sentence: Parsed, main: Clause, clause: Clause) -> list[str] | None:
     """ "Es ist gut, dass …" takes its clause for a fact. "Es ist wichtig, dass …" does not."""
-    opinion = sentence.text(parts.main.words).lower()
-    fact = as_main_clause(sentence, parts.clause)
+    opinion, fact = sentence.text(main.whole).lower(), as_main_clause(sentence, clause)
     if fact and (judgement := _JUDGEMENT.fullmatch(opinion)):
         return [line(fact), line("Das", judgement[1], end=sentence.stop)]
     if fact and (joy := _JOY.fullmatch(opinion)):
@@ -144,51 +109,30 @@ def _judged(sentence: Parsed, parts: _Parts) -> list[str] | None:
     return None
 
 
-def _is_condition(parts: _Parts) -> bool:
-    main = parts.main
-    is_past = main.is_past or "Tense=Past" in parts.clause[-1].morph
-    if is_past or has_any(parts.clause, _PARTICLES):
-        return False
-    if not can_be_asked(parts.conjunction, parts.clause):
-        return False
-    # In "Es ist schön, wenn …" and "Man sagt …, wenn" the clause is what the sentence is about.
-    if parts.leads:
-        return not (main.verb.lemma == "sein" and has_any(main.subject, words("es")))
-    is_personal = main.is_command or has_any(main.subject, words("ich du wir sie"))
-    return is_personal and not has_any(main.rest, _PARTICLES, words("es immer"))
-
-
-def _purpose(sentence: Parsed, parts: _Parts) -> list[str] | None:
-    opening, verb = opening_phrase(sentence, parts.clause), parts.clause[-1]
-    known = as_present(verb.text)
-    plain = known and known.particle + known.infinitive
-    if not opening or not plain or parts.main.is_past or refers_to_others(opening[0]):
-        return None
+def _purpose(sentence: Parsed, main: Clause, clause: Clause) -> list[str] | None:
+    front, verb = word_order.new_front(sentence, clause), as_present(clause.verb.text)
     # Of oneself it would be "wollen".
-    if has_any(opening[0], words("man ich du wir")):
+    if not front or not verb or refers_to_others(front) or has_any(front, words("man ich du wir")):
         return None
     # "Damit" after "müssen" names a need, not somebody's wish.
-    if has_any([parts.main.verb], MODALS) or parts.main.verb.lemma == "brauchen":
+    if main.is_past or has_any(main.finite, MODALS) or main.verb.lemma == "brauchen":
         return None
-    modal = "sollen" if verb.text in (plain, "sind") else "soll"
-    aim = sentence.text(opening[0]), modal, sentence.text(opening[1][:-1]), plain
-    return [line(sentence.text(parts.main.words)), line("Denn", *aim)]
+    modal = "sollen" if clause.is_plural else "soll"
+    rest = sentence.text(word for word in clause.rest if word not in front)
+    aim = sentence.text(front), modal, rest, verb.particle + verb.infinitive
+    return [line(sentence.text(main.whole)), line("Denn", *aim)]
 
 
-def _reported(sentence: Parsed, parts: _Parts) -> list[str] | None:
-    main = parts.main
-    verbs = [word for word in main.words if sentence.shape[word.i] in "Vv"]
-    verb, said = verbs[-1].lemma.lower(), as_main_clause(sentence, parts.clause)
-    if not said or has_any(verbs, MODALS) or has_any(main.rest, words("es")):
+def _reported(sentence: Parsed, main: Clause, clause: Clause) -> list[str] | None:
+    verb, said = (main.cluster or main.finite)[-1].lemma.lower(), as_main_clause(sentence, clause)
+    if not said or has_any(main.finite, MODALS) or has_any(main.rest, words("es")):
         return None
-    if "Z" in sentence.shape_of(main.rest) or (verb == "finden" and len(main.words) > 3):
+    if re.search("[Zz]", sentence.shape_of(main.rest)) or (verb == "finden" and main.rest[1:]):
         return None
-    shifts = refers_to_others(parts.clause) or any(
-        _PERSONAL.fullmatch(w.text) for w in parts.clause
-    )
+    shifts = refers_to_others(clause.words) or any(_PERSONAL.fullmatch(w.text) for w in clause.rest)
     speaks_self = has_any(main.subject, words("ich wir"))
     if verb in _SHOWING or (verb in _REPORTING and (speaks_self or not shifts)):
-        return [line(sentence.text(main.words), end=":"), line(said)]
+        return [line(sentence.text(main.whole), end=":"), line(said)]
     return None
 
 
@@ -203,7 +147,7 @@ RULE = Construction(
         "Sie bekommen Geld, wenn Sie wenig verdienen.",
         "Sie verdienen wenig?\nDann bekommen Sie Geld.",
     ),
-    statements=lambda sentence: clauses_of(sentence, "subordinate"),
+    statements=lambda sentence: sentence.further("subordinate"),
     rewrite=_rewrite,
     is_plain=True,
     examples={
@@ -214,6 +158,7 @@ RULE = Construction(
             "Sie ziehen um?\nDann sagen Sie uns Bescheid."
         ),
         "[Sollten Sie krank sein], dann rufen Sie an.": "Sie sind krank?\nDann rufen Sie an.",
+        "[Haben Sie Husten], bleiben Sie daheim.": "Haben Sie Husten?\nDann bleiben Sie daheim.",
         "[Wenn Sie sterben], bekommt Ihr Kind eine Rente.": None,
         "[Wenn der Kurs endet], bekommen Sie ein Zeugnis.": None,
         "[Wenn es dunkel wird], gehen die Lampen an.": None,

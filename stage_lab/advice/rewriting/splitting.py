@@ -15,12 +15,13 @@ _ANNOUNCING = re.compile(
     "(ge)?(sag|ruf|rief|antwort|erzähl|erklär|schr(ei|ie)b|heiß|bedeut|beacht)e?(s?t)?(e|e?n)?"
     "|spr[eia]cht?(en)?|wichtig|achtung|hinweis|tipp"
 )
+_SAME_LINE = re.compile(r" +(?=\S)")
 
 
 def split(sentence: Parsed, rule: Construction, found: Found) -> tuple[str, Range] | None:
     """The new sentences, a line each, and the stretch that they replace."""
     if lines := _lines(sentence, rule):
-        return "\n".join(lines), (0, len(sentence.written))
+        return _joined(sentence, lines, 0, len(sentence.written))
     side = _side(sentence, found)
     if not side or not (lines := _lines(sentence.part(side), rule)):
         return None
@@ -28,7 +29,14 @@ def split(sentence: Parsed, rule: Construction, found: Found) -> tuple[str, Rang
         lines[-1] = lines[-1].removesuffix(".")
         if rule.level != "split" or not lines[-1].endswith(sentence.spell(side[-1])):
             return None
-    return "\n".join(lines), (sentence.places[side[0].i][0], sentence.places[side[-1].i][1])
+    return _joined(sentence, lines, sentence.places[side[0].i][0], sentence.places[side[-1].i][1])
+
+
+def _joined(sentence: Parsed, lines: list[str], start: int, end: int) -> tuple[str, Range]:
+    """What follows on the line of a list's last item would become part of that item."""
+    reading = sentence.reading
+    gap = lines[-1][0] == "•" and _SAME_LINE.match(reading.document.prose, reading.start + end)
+    return "\n".join(lines) + "\n" * bool(gap), (start, end + len(gap[0]) if gap else end)
 
 
 def _side(sentence: Parsed, found: Found) -> Words:

@@ -16,7 +16,7 @@ PARTICLES = _EITHER_WAY | words(
     "teil frei fern hoch weiter vorbei voran voraus heraus herein herum herunter herauf "
     "hervor heran hinaus hinein hinzu hinunter hinauf raus rein runter dar dazu dabei daran "
     "davon entgegen gegenüber bereit bevor bekannt kennen kaputt schief leid weh übrig nieder "
-    "zurecht auseinander wahr heim davor"
+    "zurecht auseinander wahr heim davor hinab herab hinüber herbei empor"
 )
 _IRREGULAR = dict.fromkeys(("bin", "bist", "sind", "seid"), "sein")
 # What a past must end in to take these endings. "Lasst" is not "las" with "-st".

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from stage_lab.backends.dependency import parse
 from stage_lab.corpus.task_csv import TOPIC
 from stage_lab.errors import Unavailable
-from stage_lab.german.clauses import heads_clause, is_verb
-from stage_lab.german.parse import Parse
+from stage_lab.german.parse import Parse, is_verb
+from stage_lab.rules.clauses import heads_clause
 from stage_lab.rules.prepositions import is_adjunct
 from stage_lab.support.text.words import is_word, word_indices
 from stage_lab.types import Example
