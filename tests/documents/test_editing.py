@@ -19,8 +19,10 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 from writer_files import docx, paragraph, pdf, run, table, text_at
 
+from stage_lab.documents.document import Document, Opening
+from stage_lab.documents.editing.blocks import blocks
 from stage_lab.documents.editing.edits import Edit, applied
-from stage_lab.documents.editing.plain_word import plain_docx
+from stage_lab.documents.editing.plain_copy import plain_docx, plain_text
 from stage_lab.documents.editing.write_back import with_edits
 from stage_lab.documents.office.docx_comments import Comment, with_comments
 from stage_lab.documents.readers import read_document, read_file
@@ -443,6 +445,15 @@ def test_libreoffice_opens_each_word_copy(tmp_path):
         assert "Neu." in read_file(tmp_path / f"{name}.odt").prose
     words = subprocess.check_output(["pdftotext", "-bbox", tmp_path / "a.pdf", "-"], text=True)
     assert float(re.search(r'xMax="([\d.]+)"[^>]*>Urlaub', words)[1]) < 300  # Half the page.
+
+
+def test_the_text_alone_has_real_bullets_and_whole_paragraphs():
+    prose = "Amt 3\nWeg 4\nSie brauchen:\n\uf0b7\tein Foto"
+    document = Document(prose, prose, {12: Opening.PARAGRAPH, 26: Opening.BLOCK})
+    assert plain_text(document).decode() == "Amt 3\nWeg 4\n\nSie brauchen:\n\n•\tein Foto\n"
+    copy = read_document(plain_docx(document), "a.docx")
+    found = [block.lines for _, block in blocks(copy)]
+    assert found == [("Amt 3", "Weg 4"), ("Sie brauchen:",), ("• ein Foto",)]
 
 
 def test_a_pdf_takes_no_edit_but_its_text_becomes_a_word_file():

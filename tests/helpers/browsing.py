@@ -1,5 +1,7 @@
 """What a writer does and sees in the page."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -10,6 +12,7 @@ TEXT = f"😀 {PLAIN}\n{CLAUSES}\n{NOTE}\n{LIST}"
 HEADING = "Wir kaufen ein und wir kochen"
 LETTER = docx(paragraph(HEADING, style="berschrift1"), paragraph(CLAUSES), table([paragraph(LIST)]))
 MARKS = {CLAUSES: "und Sie kochen die Suppe", LIST: "Mehl, Eier, Milch und Zucker", NOTE: "blauen"}
+LEVELS = {CLAUSES: "split", LIST: "consider", NOTE: "note"}
 PHONE = {"width": 390, "height": 664}
 
 # The options keep each browser from asking for any host name.
@@ -50,10 +53,12 @@ def holds(page, text):
     expect(page.locator(".cm-line")).to_have_text(text.split("\n"))
 
 
-def underlines(page, *sentences):
+def marks(page, *wanted):
+    """Each is an underlined word, or a sentence that has a mark in the margin."""
     expect(page.locator("#pending")).to_be_hidden()
-    marks = [MARKS.get(sentence, sentence) for sentence in sentences]
-    expect(page.locator(".underline:not(.minor)")).to_have_text(marks)
+    expect(page.locator(".underline")).to_have_text([each for each in wanted if each not in MARKS])
+    levels = [re.compile(LEVELS[each]) for each in wanted if each in MARKS]
+    expect(page.locator(".margin")).to_have_class(levels)
 
 
 def press(page, label, within="main"):

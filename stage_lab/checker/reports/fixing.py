@@ -15,7 +15,7 @@ from stage_lab.checker.reports.word_report import commented_copy
 from stage_lab.checker.reports.wording import WORDING
 from stage_lab.documents.document import Document
 from stage_lab.documents.editing.edits import Edit
-from stage_lab.documents.editing.plain_word import plain_docx
+from stage_lab.documents.editing.plain_copy import plain_docx, plain_text
 from stage_lab.documents.editing.write_back import with_edits
 from stage_lab.documents.limits import MAX_FILE_BYTES
 from stage_lab.documents.readers import read_document
@@ -76,7 +76,7 @@ def _starting_point(path: Path, target: Path, whole_page: bool) -> bytes:
         raise StageLabError(f"{target}: end the name in {same}.docx or .txt for the text alone")
     for notice in document.notices:
         notices.print(one_line(f"warning: {notice}"), style="yellow")
-    return plain_docx(document) if suffix == ".docx" else document.prose.encode()
+    return plain_docx(document) if suffix == ".docx" else plain_text(document)
 
 
 def _fixes(

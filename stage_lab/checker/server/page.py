@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 
 from stage_lab.advice.levels import LEVELS, at_least
 from stage_lab.advice.rule_book import in_force, rules
+from stage_lab.checker.reports.sign_off import raised_limit
 from stage_lab.checker.reports.wording import Language
 from stage_lab.checker.server.guards import POLICY
 from stage_lab.checker.server.page_findings import for_page
@@ -56,7 +57,7 @@ def page_routes(checker: SharedChecker) -> APIRouter:
                 {"id": rule.id, "name": rule.name.said_in(language), "pattern": rule.pattern}
                 for rule in rules().values()
             ],
-            "rulesInForce": [rule.id for rule in in_force(checker.settings)],
+            "rulesInForce": {rule.id: None for rule in in_force(checker.settings)},
             "maxStatements": checker.settings.max_statements,
             "searchPhrases": SEARCH_PHRASES[language],
             "maxFileBytes": MAX_FILE_BYTES,
@@ -78,6 +79,9 @@ def page_routes(checker: SharedChecker) -> APIRouter:
         request.state.language = body.language
         document, notices = await _document(body)
         settings = body.added_to(checker.settings)
+        limited = dataclasses.replace(
+            settings, max_statements=body.max_statements or settings.max_statements
+        )
         findings = await checker.findings(request, document, body.max_statements, settings)
         units, marks = utf16_offsets(body.text), len(body.text) - len(document.source)
 
@@ -90,7 +94,10 @@ def page_routes(checker: SharedChecker) -> APIRouter:
                 {
                     "findings": shown,
                     "is_excerpt": document.excerpt is not None,
-                    "rules": [rule.id for rule in in_force(settings, document.name)],
+                    "rules": {
+                        rule.id: raised_limit(rule, limited, body.language)
+                        for rule in in_force(settings, document.name)
+                    },
                     "notices": notices,
                 }
             )

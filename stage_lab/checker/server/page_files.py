@@ -23,7 +23,7 @@ from stage_lab.checker.server.uploads import (
 )
 from stage_lab.documents.document import LINE_END, Document
 from stage_lab.documents.editing.edits import Edit, applied, trimmed
-from stage_lab.documents.editing.plain_word import plain_docx
+from stage_lab.documents.editing.plain_copy import plain_docx
 from stage_lab.documents.editing.write_back import with_edits
 
 _EDITED_FILE_BYTES = MAX_FILE_BYTES * 4 // 3 + 2 * MAX_TEXT_BYTES

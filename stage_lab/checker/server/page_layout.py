@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from stage_lab.checker.server.utf16 import utf16_offsets
 from stage_lab.documents.document import LINE_END, Document, Location, Opening, line_starts
+from stage_lab.documents.editing.plain_copy import with_bullets
 from stage_lab.documents.editing.write_back import editable
 
 HIDDEN = "\u2060"
@@ -31,6 +32,7 @@ def for_editor(data: bytes, document: Document) -> dict[str, Any]:
     text = LINE_END.sub("\n", document.prose)
     if not document.openings:
         return {"text": text}
+    text = text if document.kind else with_bullets(text)
     text = text.removesuffix("\n")  # An empty last line would belong to no block.
     units, starts = utf16_offsets(text), line_starts(text)
     file = editable(data, document) if document.kind and text else None

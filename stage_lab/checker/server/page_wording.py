@@ -6,9 +6,9 @@ from stage_lab.checker.reports.wording import WORDING
 from stage_lab.documents.notices import Notice
 
 _AS_IN_REPORTS = (
-    *("title", "suggestion", "fold_minor", "none_flagged", "under", "statements", "example"),
+    *("title", "suggestion", "none_flagged", "under", "statements", "example"),
     *("sign_off", "scope", "rule", "findings", "minor", "not_checked", "repeats"),
-    *("sure_fix", "accepted", "keep", "fragment", "standard_input"),
+    *("sure_fix", "in_accepted", "standard_input"),
     *(key for key in WORDING["en"] if key.startswith(("level_", "part_"))),
 )
 
@@ -144,7 +144,8 @@ _WORDS = {
     ),
     # Findings
     "filter": ("Show the findings of", "Hinweise zeigen für"),
-    "all_rules": ("All rules", "Alle Regeln"),
+    "without_minor": ("Without minor ones", "Ohne kleinere"),
+    "with_minor": ("With minor ones", "Mit kleineren"),
     "better": ("Better", "Besser"),
     "by_hand": (
         "Please change this by hand, so that no markup or special character is lost.",
@@ -170,7 +171,6 @@ _WORDS = {
     "accept": ("Accept as it is", "So lassen"),
     "show": ("Show in the text", "Im Text zeigen"),
     "in_settings": ("Accepted in stage-lab.toml", "Steht so in stage-lab.toml"),
-    "fold_all": ("All sentences and headings ({count})", "Alle Sätze und Überschriften ({count})"),
     # Places
     "line": ("Line {line}", "Zeile {line}"),
     "page": ("Page {page}", "Seite {page}"),

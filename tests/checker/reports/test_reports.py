@@ -476,7 +476,7 @@ def test_fix_applies_only_sure_fixes_and_reports_what_is_left(
     assert (result.returncode, shown(result)) == (1, ["Split"])
     assert "in it: 1." in result.stderr and "read and accept: 1." in result.stderr
     data = (tmp_path / copy).read_bytes()
-    assert f"Anna kauft einen Hut.\n{SPLIT}" in read_document(data, copy).prose
+    assert f"Anna kauft einen Hut. {SPLIT}" in " ".join(read_document(data, copy).prose.split())
     if copy == "b.md":
         assert data.decode() == source.replace("Schal", "Hut")
     if copy == "b.docx":

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from pathlib import Path
 
 import pytest
 from advice_stand_ins import with_scarf_rule
@@ -14,10 +15,10 @@ from browsing import (
     highlights,
     holds,
     in_both_browsers,
+    marks,
     paste,
     press,
     shows,
-    underlines,
     violations,
 )
 from playwright.sync_api import expect
@@ -33,49 +34,66 @@ from stage_lab.cli import app
 
 pytestmark = pytest.mark.slow
 
+LETTERS = Path(__file__).with_name("letters")
 
-def test_findings_are_underlined_and_notes_folded_away(page):
+
+def test_findings_are_marked_and_minor_ones_shown_on_request(page):
     paste(page, TEXT)
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     expect(page.locator(".card .badge")).to_have_text(["Split", "Consider"])
     shows(page, "#status", "Sentences: 4. To look at: 2. Minor: 1.")
-    page.click("#minor summary")
-    shows(page, "#minor .card", NOTE)
+    page.select_option("#filter", label="With minor ones (3)")
+    marks(page, CLAUSES, NOTE, LIST)
+    expect(page.locator(".card .sentence")).to_have_text([CLAUSES, NOTE, LIST])
+
+
+@pytest.mark.parametrize("letter", sorted(LETTERS.iterdir()), ids=lambda path: path.name)
+def test_an_official_letter_gets_one_card_a_sentence_and_no_mark_within_another(page, letter):
+    with Served(create_app(stage_lab.load())) as server:
+        page.goto(f"{server.url}/?language=en")
+        drop(page, letter.name, letter.read_bytes())
+        shows(page, "#status", "To look at")
+    sentences = page.locator(".card .sentence").all_inner_texts()
+    assert 3 < len(sentences) == len(set(sentences)) < page.locator(".issue").count()
+    expect(page.locator(".issue[open]")).to_have_count(len(sentences))
+    expect(page.locator(".underline .underline")).to_have_count(0)
+    words = [len(text.split()) for text in page.locator(".underline").all_inner_texts()]
+    assert max(words) <= 3 and sum(words) < len(page.inner_text("#text").split()) / 2
 
 
 @in_both_browsers
 def test_apply_and_accept_in_the_text_can_be_undone(page):
     paste(page, TEXT)
-    page.click(".underline.split")
+    page.click(".margin.split")
     shows(page, ".popup .reason", "sentence")
     press(page, "Apply", ".popup")
     holds(page, TEXT.replace(CLAUSES, REWRITE))
-    underlines(page, LIST)
+    marks(page, LIST)
     page.keyboard.press("Control+z")
     holds(page, TEXT)
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     press(page, "Accept as it is", "#findings")
-    underlines(page, LIST)
+    marks(page, LIST)
     expect(page.locator("#findings .card")).to_be_focused()
     page.keyboard.press("Control+z")
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
 
 
 def test_a_files_layout_follows_the_edits(page):
     drop(page, "Brief.docx", LETTER)
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     page.locator(".cm-line").nth(1).click()
     page.keyboard.press("Home")
     page.keyboard.press("Enter")
     page.keyboard.press("ArrowUp")
     paste(page, LIST)
-    underlines(page, LIST, CLAUSES, LIST)
+    marks(page, LIST, CLAUSES, LIST)
     page.keyboard.press("Control+a")
     page.keyboard.press("Delete")
-    underlines(page)
+    marks(page)
     press(page, "Undo")
     expect(page.locator(".cm-line.heading")).to_have_text([HEADING])
-    underlines(page, LIST, CLAUSES, LIST)
+    marks(page, LIST, CLAUSES, LIST)
 
 
 def test_the_other_formats_with_their_places(page):
@@ -83,21 +101,21 @@ def test_the_other_formats_with_their_places(page):
     shows(page, "#findings .place", "Page 2")
     data = odt(f"<text:p>{LIST}</text:p>")
     page.set_input_files("#file", {"name": "b.odt", "mimeType": "text/plain", "buffer": data})
-    underlines(page, LIST)
+    marks(page, LIST)
     drop(page, "c.html", f"<nav><p>{LIST}</p></nav><main><p>{CLAUSES}</p></main>".encode())
     shows(page, "#notices", "Only the main content")
     expect(page.locator("#notices")).not_to_contain_text("--whole-page")
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     press(page, "Check the whole page")
-    underlines(page, LIST, CLAUSES)
+    marks(page, LIST, CLAUSES)
     drop(page, "d.txt", f"{PLAIN}\r\n\r\n{LIST}".encode("utf-16"))
-    underlines(page, LIST)
+    marks(page, LIST)
     shows(page, "#findings .place", "Line 3")
 
 
 def test_old_findings_keep_to_their_words_while_a_check_is_pending(page, server):
     paste(page, f"{CLAUSES} {LIST}")
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     server.answering.clear()
     page.keyboard.press("Control+Home")
     page.keyboard.type(f"{PLAIN} ")
@@ -111,14 +129,14 @@ def test_old_findings_keep_to_their_words_while_a_check_is_pending(page, server)
 
 def test_an_update_leaves_the_focus_where_it_is(page, server):
     paste(page, CLAUSES)
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     server.answering.clear()
     page.keyboard.press("Control+Home")
     paste(page, f"{LIST}\n")
     button = page.locator(".card.split .primary")
     button.focus()
     server.answering.set()
-    underlines(page, LIST, CLAUSES)
+    marks(page, LIST, CLAUSES)
     expect(button).to_be_focused()
 
 
@@ -134,14 +152,14 @@ def test_the_page_recovers_from_a_timeout_and_a_restart(page, server):
     paste(page, CLAUSES)
     shows(page, "[role=alert]", "takes too long")
     server.answering.set()
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     server.stop()
     try:
         paste(page, f" {LIST}")
         shows(page, "[role=alert]", "does not answer")
     finally:
         server.start()
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     expect(page.locator("[role=alert]")).to_be_empty()
 
 
@@ -160,7 +178,7 @@ def test_pasted_html_is_read_as_html_and_stays_text(page):
     linked = CLAUSES.replace("Brot", '<a href="x">Brot</a>')
     picture = "<img src=x onerror=document.title='x'>"
     paste(page, f"<h1>😀 {HEADING}</h1>{picture}\n<p>{CLAUSES}</p>\n<p>{linked}</p>")
-    underlines(page, CLAUSES, CLAUSES)
+    marks(page, CLAUSES, CLAUSES)
     shows(page, "#notices", "HTML source")
     assert page.locator("main img[src], main h1").count() == 0 and page.title() != "x"
     expect(page.locator("#findings .primary")).to_have_count(1)
@@ -175,7 +193,7 @@ def test_the_keyboard_alone(page):
     ):
         page.keyboard.press("Tab")
     page.keyboard.type(f"{CLAUSES} {NOTE} {LIST}")
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     for key, sentence in [("F8", CLAUSES), ("F8", LIST), ("Shift+F8", CLAUSES)]:
         page.keyboard.press(key)
         highlights(page, sentence)
@@ -207,14 +225,12 @@ def test_the_default_model_and_a_new_rule(page, tmp_path):
     ):
         page.goto(f"{default.url}/?language=en")
         paste(page, TEXT)
-        underlines(page, "Schal", CLAUSES, LIST)
-        shows(page, "#findings .card mark", "Schal")
+        marks(page, "Schal", CLAUSES, LIST)
+        shows(page, "#findings .words", "Schal")
         shows(page, "#findings .reason", "Say scarf otherwise.")
         press(page, "Apply", "#findings")
         holds(page, TEXT.replace("Schal", "Hut"))
-        underlines(page, CLAUSES, LIST)
-        page.click("#all summary")
-        expect(page.locator("#all .quiet")).to_contain_text(["fine", "Split", "Consider"])
+        marks(page, CLAUSES, LIST)
 
 
 def test_the_sign_off_the_filter_and_the_switches(page):
@@ -228,7 +244,7 @@ def test_the_sign_off_the_filter_and_the_switches(page):
     expect(row("Adjective").locator("td")).to_have_text(["0", "1"])
     shows(page, "#findings .example", rules()["infinitive"].pattern[0])
     page.select_option("#filter", "adjective")
-    underlines(page, NOTE)
+    marks(page, NOTE)
     expect(page.locator("#findings .sentence")).to_have_text([NOTE])
     row("Adjective").get_by_role("checkbox").uncheck()
     expect(row("Adjective")).to_contain_text("Not checked")
@@ -236,6 +252,31 @@ def test_the_sign_off_the_filter_and_the_switches(page):
     expect(page.locator("#findings .card")).to_have_count(3)
     press(page, "Undo")
     shows(page, "#status", "Minor: 1.")
+
+    press(page, "Accept as it is", "#findings .consider")
+    page.select_option("#limit", "2")
+    expect(row("List")).to_contain_text("up to 2 statements allowed, 1 in accepted sentences")
+    expect(row("List").locator("td")).to_have_text(["–", "–"])
+    expect(row("List").locator("input:indeterminate")).to_be_visible()
+    caveats = page.locator("#rules .quiet").all_inner_texts()
+    assert caveats[0] == "Not checked" and caveats == sorted(caveats, key=lambda c: c != caveats[0])
+
+
+def test_a_filter_ends_with_its_text(page):
+    paste(page, TEXT)
+    page.select_option("#filter", "list")
+    page.press("#text", "Control+a")
+    paste(page, f"{CLAUSES} {LIST}")
+    marks(page, CLAUSES, LIST)
+
+
+def test_the_popup_closes_when_the_focus_leaves_it(page):
+    paste(page, CLAUSES)
+    page.click(".margin")
+    page.locator(".popup .close").focus()
+    expect(page.locator(".popup")).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(page.locator(".popup")).to_be_hidden()
 
 
 def test_one_round_with_all_rules(page):
@@ -249,11 +290,11 @@ def test_one_round_with_all_rules(page):
         shows(page, "#findings .split .rewrite", parts)
         press(page, "Apply", "#findings .split")
         fixed = f"Wir brauchen die {parts}.\nUnd Sie holen den Pass.{rest}"
-        underlines(page, "ggf.", "Schwerbehindertenausweis")
+        marks(page, "ggf.", "Schwerbehindertenausweis")
         press(page, "Switch the rule off", "#findings")
-        underlines(page, "Schwerbehindertenausweis")
+        marks(page, "Schwerbehindertenausweis")
         press(page, "Keep as a term", "#findings")
-        underlines(page)
+        marks(page)
         page.reload()
         holds(page, fixed)
         shows(page, "#status", "No findings.")
@@ -266,14 +307,14 @@ def test_one_round_with_all_rules(page):
         press(page, "Undo")
         page.reload()
         holds(page, fixed)
-        underlines(page, "ggf.", "Schwerbehindertenausweis")
+        marks(page, "ggf.", "Schwerbehindertenausweis")
 
 
 def test_a_repeated_word_is_one_card(page, tmp_path):
     with with_scarf_rule(tmp_path), Served() as server:
         page.goto(f"{server.url}/?language=en")
         paste(page, f"{PLAIN}\n" * 3)
-        underlines(page, *["Schal"] * 3)
+        marks(page, *["Schal"] * 3)
         expect(page.locator("#findings .repeats")).to_have_text([re.compile(": 2")])
         press(page, "Apply")
         expect(page.locator("#findings .repeats")).to_have_text([re.compile(": 1")])
@@ -283,16 +324,16 @@ def test_a_repeated_word_is_one_card(page, tmp_path):
 
 def test_an_edit_checks_only_its_surroundings(page):
     paste(page, f"😀 {LIST}\n" + f"{PLAIN}\n" * 12 + LIST)
-    underlines(page, LIST, LIST)
+    marks(page, LIST, LIST)
     page.locator(".cm-line").nth(6).click()
     # The whole text follows, and agrees.
     with page.expect_response(lambda answer: not answer.request.post_data_json["excerpt"]):
         with page.expect_response("**/page/check") as check:
             paste(page, f" {CLAUSES}")
         assert len(check.value.json()["findings"]) <= 6
-        underlines(page, LIST, CLAUSES, LIST)
+        marks(page, LIST, CLAUSES, LIST)
         shows(page, "#status", "Sentences: 15.")
-    underlines(page, LIST, CLAUSES, LIST)
+    marks(page, LIST, CLAUSES, LIST)
 
 
 def test_english_and_a_stray_tag_get_no_all_clear(page):
@@ -301,7 +342,7 @@ def test_english_and_a_stray_tag_get_no_all_clear(page):
     expect(page.locator("#status")).not_to_contain_text("No findings")
     page.keyboard.press("Control+a")
     paste(page, "Wir <b>kaufen</b> das Brot und Sie kochen die Suppe.")
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     expect(page.locator("#notices")).to_be_empty()
 
 
@@ -319,7 +360,7 @@ def test_the_settings_choose_what_leads(page):
     with Served(settings=Settings("note", accepted=(LIST,))) as strict:
         page.goto(f"{strict.url}/?language=en")
         paste(page, TEXT)
-        underlines(page, CLAUSES, NOTE)
+        marks(page, CLAUSES, NOTE)
         page.click("#choices summary")
         shows(page, "#choices li", "Accepted in stage-lab.toml")
 
@@ -337,12 +378,12 @@ def test_axe_finds_nothing_in_either_theme(page, server, theme, language):
     assert violations(page) == []
     drop(page, "a.md", f"# Markt\n\n{TEXT}\n\n{LIST.replace('Wir', 'Sie')}\n\n    code".encode())
     page.locator("#findings .card").nth(2).locator("button:not(.primary)").first.click()
-    for fold in ("minor", "choices", "all"):
-        page.click(f"#{fold} > summary")
+    page.select_option("#filter", "*")
+    page.click("#choices > summary")
     drop(page, "b.pdf", b"%PDF-")
     shows(page, "[role=alert]", "b.pdf")
     page.click("#search")
-    page.click(".underline.split")
+    page.click(".margin.split")
     expect(page.locator(".popup")).to_be_visible()
     assert violations(page) == []
 

@@ -12,12 +12,12 @@ from browsing import (
     highlights,
     holds,
     in_both_browsers,
+    marks,
     paste,
     press,
     saved,
     shows,
     tabs,
-    underlines,
 )
 from playwright.sync_api import expect
 from release_draft import DRAFTS, FILE, TYPED
@@ -70,7 +70,7 @@ def test_the_draft_outlasts_reload_back_and_language_until_it_is_cleared(page, s
     press(page, "Accept as it is", "#findings")
     page.reload()
     holds(page, TEXT)
-    underlines(page, LIST)
+    marks(page, LIST)
     page.goto("about:blank")
     page.go_back()
     holds(page, TEXT)
@@ -91,30 +91,30 @@ def test_a_file_can_be_corrected_and_neither_text_discards_the_other(page):
     paste(page, LIST)
     drop(page, "Brief.docx", LETTER)
     shows(page, ".cm-line.heading", HEADING)
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     press(page, "Apply", "#findings")
-    underlines(page, LIST)
+    marks(page, LIST)
     shows(page, "#findings .place", f"under “{HEADING}”, in a table")
     press(page, "Your text")
     page.focus("#text")
     page.keyboard.type(f" {PLAIN}")
     holds(page, f"{LIST} {PLAIN}")
-    underlines(page, LIST)
+    marks(page, LIST)
     page.reload()
     press(page, "Brief.docx")
     shows(page, "#text", "Wir kaufen das Brot.")
-    underlines(page, LIST)
+    marks(page, LIST)
     press(page, "Close this text")
     holds(page, f"{LIST} {PLAIN}")
 
 
 def test_an_older_tab_does_not_overwrite_a_newer_one(page):
     paste(page, PLAIN)
-    underlines(page)
+    marks(page)
     other = another_tab(page)
     holds(other, PLAIN)
     paste(other, f" {LIST}")
-    underlines(other, LIST)
+    marks(other, LIST)
     other.close()
     press(page, "Your text")
     holds(page, f"{PLAIN} {LIST}")
@@ -123,13 +123,13 @@ def test_an_older_tab_does_not_overwrite_a_newer_one(page):
 
 def test_a_text_changed_in_two_tabs_at_once_is_kept_twice(page):
     paste(page, PLAIN)
-    underlines(page)
+    marks(page)
     # As a tab that the browser has frozen, this one hears nothing of the other.
     page.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
     page.reload()
     other = another_tab(page)
     paste(other, f" {LIST}")
-    underlines(other, LIST)
+    marks(other, LIST)
     paste(page, f" {CLAUSES}")
     shows(page, "#told", "Both versions")
     page.reload()
@@ -141,7 +141,7 @@ def test_a_text_changed_in_two_tabs_at_once_is_kept_twice(page):
 
 def test_emptying_another_tab_takes_no_text_from_this_one(page):
     paste(page, PLAIN)
-    underlines(page)
+    marks(page)
     other = another_tab(page)
     other.focus("#text")
     other.keyboard.press("Control+a")
@@ -185,7 +185,7 @@ def test_a_draft_of_000d900_opens_whole_and_goes_back_into_its_file(page):
 def test_a_double_tap_on_the_popup_hits_nothing_beneath(page):
     page.set_viewport_size(PHONE)
     paste(page, CLAUSES)
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     press(page, "Next finding")
     box = page.locator(".popup .primary").bounding_box()
     page.evaluate(
@@ -211,7 +211,7 @@ def test_drafts_of_9753bb1_open_whole(page):
     expect(page.locator("#notices")).to_be_empty()
     holds(page, f"{HEADING}\n{LIST}")
     press(page, "Your text")
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     press(page, "Your text (2)")
     holds(page, PLAIN)
 
@@ -238,7 +238,7 @@ def test_the_whole_page_keeps_edits_and_choices(page):
     press(page, "Apply", "#findings")
     press(page, "Accept as it is", "#findings .consider")
     press(page, "Check the whole page")
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     tabs(page, "Your text", "a.html")
     assert page.locator(".cm-line").all_inner_texts()[:4] == [CLAUSES, *REWRITE.split("\n"), LIST]
 
@@ -253,17 +253,17 @@ def test_undo_outlasts_a_reload(page):
     page.reload()
     press(page, "Undo")
     shows(page, ".cm-line.heading", HEADING)
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     press(page, "Undo")
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     expect(page.locator("#undo")).to_be_disabled()
 
 
 def test_neither_a_double_click_nor_enter_after_f8_changes_more(page):
     paste(page, f"{CLAUSES}\n{CLAUSES}")
-    underlines(page, CLAUSES, CLAUSES)
+    marks(page, CLAUSES, CLAUSES)
     page.locator("#findings .primary").first.dblclick()
-    underlines(page, CLAUSES)
+    marks(page, CLAUSES)
     page.keyboard.press("F8")
     page.keyboard.press("Enter")
     expect(page.locator(".popup .primary")).to_be_focused()
@@ -286,7 +286,7 @@ def test_on_a_small_screen_the_popup_covers_no_button_and_closes(page, size):
     text = TEXT + "\n" * 12
     page.set_viewport_size(size)
     paste(page, text)
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     page.evaluate("scrollTo(0, 0)")
     box = page.locator("#next").bounding_box()
     for sentence in (CLAUSES, LIST):

@@ -10,11 +10,11 @@ from browsing import (
     drop,
     holds,
     in_both_browsers,
+    marks,
     paste,
     press,
     saved,
     shows,
-    underlines,
     violations,
 )
 from libreoffice import save_as
@@ -216,7 +216,7 @@ def test_a_pdf_says_that_only_its_text_can_be_saved_or_copied(page):
 @in_both_browsers
 def test_the_commented_copy_leaves_out_what_was_accepted(page, downloads):
     drop(page, "Brief.docx", LETTER)
-    underlines(page, CLAUSES, LIST)
+    marks(page, CLAUSES, LIST)
     press(page, "Accept as it is", "#findings .consider")
     # Chromium reports the download and saves it under a random name. Firefox only saves it.
     reported, earlier = [], set(downloads.iterdir())

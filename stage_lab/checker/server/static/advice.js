@@ -27,7 +27,8 @@ export function messageAndHelp({ rule, message, fix, sure, replacement }) {
     return [reason, element("div", { className: "example" }, ...example)];
   }
   const byHand = replacement === null && element("p", { className: "quiet" }, words.by_hand);
-  return [reason, element("div", { className: "rewrite" }, ...labelled(sure ? words.sure_fix : words.suggestion, fix)), byHand];
+  const grade = sure ? words.sure_fix : words.suggestion;
+  return [reason, element("div", { className: "rewrite" }, ...labelled(grade, fix)), byHand];
 }
 
 /** `further` counts the other places of a repeated word. `afterChoosing` finds the focus a new home. */
@@ -50,10 +51,8 @@ export function actions(view, issue, further, afterChoosing) {
 
 function apply(view, issues) {
   const changes = [];
-  for (const {
-    replaces: [from, to],
-    replacement,
-  } of issues.filter(({ replacement }) => replacement !== null)) {
+  for (const { replaces, replacement } of issues.filter(({ replacement }) => replacement !== null)) {
+    const [from, to] = replaces;
     if (changes.every((other) => to <= other.from || other.to <= from)) changes.push({ from, to, insert: replacement });
   }
   const selection = { anchor: view.state.changes(changes).mapPos(changes[0].to, 1) };

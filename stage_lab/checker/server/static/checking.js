@@ -5,7 +5,7 @@ import { choices } from "./choices.js";
 import { config, language, words } from "./dom.js";
 import { excerpt, setFindings, unchecked } from "./findings.js";
 import { textAndLines } from "./layout.js";
-import { Refusal, post } from "./server.js";
+import { post, Refusal } from "./server.js";
 import { current, settings, view } from "./sheets.js";
 import { showProblem } from "./status.js";
 

@@ -1,5 +1,7 @@
 // The writer's text only ever enters the page as text nodes.
 
+import { WidgetType } from "./vendor/codemirror.js";
+
 export const byId = (id) => document.getElementById(id);
 export const config = JSON.parse(byId("config").textContent);
 export const { words } = config;
@@ -9,6 +11,23 @@ export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children.filter(Boolean));
   return made;
+}
+
+/** Something in the text that is not part of it. Its `label` is a title, so that it is never copied. */
+export class Sign extends WidgetType {
+  constructor(className, label) {
+    super();
+    Object.assign(this, { className, label });
+  }
+  eq({ className, label }) {
+    return className === this.className && label === this.label;
+  }
+  toDOM() {
+    return element("span", { className: this.className, title: this.label });
+  }
+  ignoreEvent() {
+    return false;
+  }
 }
 
 export function button(label, onclick, className = "") {

@@ -38,7 +38,7 @@ export function saveRecord(record) {
 
 /** The sheet in front and the statement limit: this tab's own, or else the latest. */
 export const loadView = () => read("sessionStorage", VIEW) ?? read("localStorage", VIEW) ?? {};
-export const saveView = (view) => STORES.forEach((store) => write(store, VIEW, view));
+export const saveView = (view) => STORES.map((store) => write(store, VIEW, view));
 
 /** Format 1 kept all sheets in one value: once for this tab, and once for the tab that was used last. */
 export function loadFirstFormat() {

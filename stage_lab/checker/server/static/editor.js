@@ -7,9 +7,9 @@ import { withIssues } from "./issues.js";
 import { edits, layout, restoreEdits, withLayout } from "./layout.js";
 import { withPopup } from "./popup.js";
 import {
+  closeSearchPanel,
   EditorState,
   EditorView,
-  closeSearchPanel,
   findNext,
   findPrevious,
   history,

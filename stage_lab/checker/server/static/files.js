@@ -1,11 +1,11 @@
 // Files on their way into the page. None takes the place of another, or of the writer's edits.
 
-import { choices } from "./choices.js";
 import { onTrouble } from "./checking.js";
+import { choices } from "./choices.js";
 import { byId, config, fill, language, words } from "./dom.js";
 import { storedState } from "./editor.js";
 import { keepOriginal } from "./originals.js";
-import { Refusal, post } from "./server.js";
+import { post, Refusal } from "./server.js";
 import { addSheet, current, events, followOtherTabs, label, sheets, switchTo } from "./sheets.js";
 import { showProblem, tell } from "./status.js";
 
@@ -24,20 +24,14 @@ export async function withFiles(...jobs) {
 }
 
 function open(files) {
-  let {
-    id,
-    state: { doc },
-  } = current;
+  let { id, state } = current;
   const opening = (file) => async () => {
     const [sheet, message] = sheetFor(await read(file));
     // A writer who has gone on with her work meanwhile stays where she is.
-    const hasWaited = current.id === id && current.state.doc === doc;
+    const hasWaited = current.id === id && current.state.doc === state.doc;
     if (hasWaited) {
       switchTo(sheet);
-      ({
-        id,
-        state: { doc },
-      } = current);
+      ({ id, state } = current);
     }
     tell(fill(message ?? (hasWaited ? "" : words.opened_late), { name: label(sheet) }));
   };
@@ -64,7 +58,8 @@ function sheetFor(read) {
   if (same) return [same, words.already_open];
   // Drafts of format 1 hold a file's text without the file.
   const bare = namesakes.find(({ file }) => !file);
-  if (bare && (bare.state.doc.toString().trimEnd() === read.text.trimEnd() || confirm(fill(words.confirm_original, read)))) {
+  const isUnedited = bare?.state.doc.toString().trimEnd() === read.text.trimEnd();
+  if (bare && (isUnedited || confirm(fill(words.confirm_original, read)))) {
     const isPartial = ({ notices }) => notices.some(({ reason }) => reason === "page_furniture");
     const wholePage = isPartial(read) && !isPartial(bare);
     return [addSheet({ ...bare, ...storedState(bare.state), file: { ...read.file, wholePage } }), words.already_open];

@@ -56,7 +56,7 @@ function withKeys(fresh, replaced) {
   const keys = new Map(replaced.map(({ content }) => [content, []]));
   for (const { content, key } of replaced) keys.get(content).push(key);
   return fresh.map((finding) => {
-    const content = JSON.stringify([finding.text, finding.issues]);
+    const content = JSON.stringify([finding.wording, finding.issues]);
     return { ...finding, content, key: keys.get(content)?.shift() ?? keysMade++ };
   });
 }

@@ -1,7 +1,7 @@
-// The issues that are still open, which of them the writer sees, and their underlines.
+// The issues that are still open, which of them the writer sees, and their marks.
 
 import { choices } from "./choices.js";
-import { config } from "./dom.js";
+import { config, Sign } from "./dom.js";
 import { findings } from "./findings.js";
 import { Decoration, EditorView, StateEffect, StateField } from "./vendor/codemirror.js";
 
@@ -33,20 +33,21 @@ function placedIssues(finding) {
   });
 }
 
-/** The id of the one rule to show, or "". */
+export const WITH_MINOR = "*";
+
+/** The id of the one rule to show, WITH_MINOR, or "". A rule's filter ends with its last issue. */
 export const filter = StateField.define({
   create: () => "",
   update(before, { effects, state }) {
-    const rule = effects.find((effect) => effect.is(setFilter))?.value ?? before;
-    return state.field(choices).ignore.includes(rule) ? "" : rule;
+    const wanted = effects.find((effect) => effect.is(setFilter))?.value ?? before;
+    return state.field(openIssues).some(({ rule }) => [rule, WITH_MINOR].includes(wanted)) ? wanted : "";
   },
 });
 
-/** A filter shows all of its rule's issues, however minor, and no others. */
+/** A rule's filter shows all of its issues, however minor. */
 export function shownIssues(state) {
-  const [open, rule] = [state.field(openIssues), state.field(filter)];
-  if (rule) return { leading: open.filter((issue) => issue.rule === rule), minor: [] };
-  return { leading: open.filter(leads), minor: open.filter((issue) => !leads(issue)) };
+  const wanted = state.field(filter);
+  return state.field(openIssues).filter(wanted ? ({ rule }) => [rule, WITH_MINOR].includes(wanted) : leads);
 }
 
 export const issueByKey = (state, key) => state.field(openIssues).find((issue) => issue.key === key);
@@ -67,14 +68,24 @@ export function folded(issues) {
   return [...first.values()];
 }
 
-const underlines = EditorView.decorations.compute([openIssues, filter], (state) => {
-  const marks = Object.entries(shownIssues(state)).flatMap(([weight, issues]) =>
-    issues.flatMap(({ level, ranges }) => {
-      const mark = Decoration.mark({ class: `underline ${level} ${weight}` });
-      return ranges.map((range) => mark.range(...range));
-    }),
-  );
-  return Decoration.set(marks, true);
+/** In a list for each sentence, the weightiest first. */
+export const bySentence = (issues) => [...Map.groupBy(issues, ({ finding }) => finding).values()];
+
+const marks = EditorView.decorations.compute([openIssues, filter], (state) => {
+  const found = [];
+  for (const issues of bySentence(shownIssues(state))) {
+    const whole = issues.find(({ in_margin }) => in_margin);
+    const widget = whole && new Sign(`margin ${whole.level}`, rules.get(whole.rule).name);
+    if (widget) found.push(Decoration.widget({ widget, side: 1 }).range(whole.finding.start));
+    const taken = new Set();
+    for (const { level, ranges } of issues.filter(({ in_margin }) => !in_margin)) {
+      for (const range of ranges.filter(([start]) => !taken.has(start))) {
+        taken.add(range[0]);
+        found.push(Decoration.mark({ class: `underline ${level}` }).range(...range));
+      }
+    }
+  }
+  return Decoration.set(found, true);
 });
 
-export const withIssues = [openIssues, filter, underlines];
+export const withIssues = [openIssues, filter, marks];

@@ -1,7 +1,7 @@
 // A file's blocks, and the writer's edits to its text. The layout stays that of the file as it was
 // opened, and is drawn through the edits. So the editor shows each line where Save will put it.
 
-import { element, fill, words } from "./dom.js";
+import { fill, Sign, words } from "./dom.js";
 import { tell } from "./status.js";
 import {
   ChangeDesc,
@@ -12,7 +12,6 @@ import {
   MapMode,
   StateEffect,
   StateField,
-  WidgetType,
 } from "./vendor/codemirror.js";
 
 const BLOCK = 2; // As Opening.BLOCK in document.py. No sentence runs into one.
@@ -70,23 +69,6 @@ const keepBlocks = EditorState.changeFilter.of(({ changes, startState }) => {
   return !wouldMerge && kept;
 });
 
-/** Something in the text that is not part of it. The style sheet shows its `label`. */
-export class Sign extends WidgetType {
-  constructor(className, label) {
-    super();
-    Object.assign(this, { className, label });
-  }
-  eq({ className, label }) {
-    return className === this.className && label === this.label;
-  }
-  toDOM() {
-    return element("span", { className: this.className, title: this.label });
-  }
-  ignoreEvent() {
-    return false;
-  }
-}
-
 const looks = EditorView.decorations.compute([edits], (state) => {
   const { lines, things } = state.field(layout);
   const [own, marks] = [linesOf(state), []];
@@ -102,7 +84,7 @@ const looks = EditorView.decorations.compute([edits], (state) => {
   }
   for (const { at, shown, ends_line } of things) {
     const widget = new Sign(ends_line ? "thing below" : "thing", words[`kind_${shown}`] ?? shown);
-    marks.push(Decoration.widget({ widget, side: 1 }).range(state.field(edits).mapPos(at, 1)));
+    marks.push(Decoration.widget({ widget, side: 1, block: ends_line }).range(state.field(edits).mapPos(at, 1)));
   }
   return Decoration.set(marks, true);
 });
@@ -131,7 +113,9 @@ export const textAndLines = (state) => ({
 /** Each with the stretch of the file's text that it replaces. */
 export function editsOf(state) {
   const list = [];
-  state.field(edits).iterChangedRanges((from, to, ...now) => list.push([from, to, state.sliceDoc(...now).toWellFormed()]));
+  state
+    .field(edits)
+    .iterChangedRanges((from, to, ...now) => list.push([from, to, state.sliceDoc(...now).toWellFormed()]));
   return list;
 }
 

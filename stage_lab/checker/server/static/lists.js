@@ -1,97 +1,91 @@
-// The findings beside the text: the urgent ones first, and the rest folded away.
+// The cards beside the text, one for each sentence, and the writer's choices.
 
-import { actions, levelName, messageAndHelp, title } from "./advice.js";
+import { actions, messageAndHelp, title } from "./advice.js";
 import { asToml, choices, choose } from "./choices.js";
 import { button, byId, element, fill, showItems, words, write } from "./dom.js";
 import { findings } from "./findings.js";
-import { folded, isAccepted, repeatsOf, rules, shownIssues } from "./issues.js";
+import { bySentence, folded, repeatsOf, rules, shownIssues } from "./issues.js";
 import { placeOf } from "./layout.js";
 import { goTo, popup } from "./popup.js";
 
 // A thousand cards would slow down every keystroke.
 const AT_A_TIME = 50;
 
-const lengths = new Map();
-let cardsMade = 0;
+let shownCards = AT_A_TIME;
 
 export function showLists(view) {
   const { state } = view;
-  const { leading, minor } = shownIssues(state);
-  const refresh = (node, { key, start }) => {
-    if (start !== undefined) write(node.querySelector(".place"), placeOf(state, start));
-    node.classList.toggle("current", key === state.field(popup)?.key);
-  };
-  const list = (parent, items, make) => {
-    const shown = items.slice(0, lengths.get(parent) ?? AT_A_TIME);
-    // A card names the number of further places, so it is made anew when that changes.
-    const keyed = shown.map((item) => ({ key: `${item.key}|${item.further ?? item.result}`, item }));
-    showItems(
-      parent,
-      keyed,
-      ({ item }) => make(view, item),
-      (node, { item }) => refresh(node, item),
+  // A card counts the further places of its words, so it is made anew when those change.
+  const cards = bySentence(folded(shownIssues(state))).map((issues) => ({
+    key: issues.map(({ key, further }) => `${key}+${further}`).join(),
+    issues,
+  }));
+  const refresh = (node, { issues }) => {
+    write(node.querySelector(".place"), placeOf(state, issues[0].start));
+    node.classList.toggle(
+      "current",
+      issues.some(({ key }) => key === state.field(popup)?.key),
     );
-    const more = parent.nextElementSibling;
-    more.hidden = shown.length === items.length;
-    write(more, fill(words.show_more, { count: items.length - shown.length }));
-    more.onclick = () => {
-      lengths.set(parent, shown.length + AT_A_TIME);
-      showLists(view);
-      parent.children[shown.length].focus();
-    };
   };
-  const fold = (id, count, items, make) => {
-    const details = byId(id);
-    details.hidden = !count;
-    write(details.querySelector("summary"), fill(words[`fold_${id}`], { count }));
-    list(details.querySelector("ol"), details.open ? items() : [], make);
+  showItems(byId("findings"), cards.slice(0, shownCards), ({ issues }) => card(view, issues), refresh);
+  byId("more").hidden = cards.length <= shownCards;
+  write(byId("more"), fill(words.show_more, { count: cards.length - shownCards }));
+  byId("more").onclick = () => {
+    shownCards += AT_A_TIME;
+    showLists(view);
+    byId("findings").children[shownCards - AT_A_TIME].focus();
   };
-  const [all, chosen] = [state.field(findings), choiceItems(state)];
-  list(byId("findings"), folded(leading), card);
-  fold("minor", minor.length, () => folded(minor), card);
-  fold("choices", chosen.length, () => chosen, choiceRow);
-  fold("all", all.length, () => all.map((finding) => ({ ...finding, result: result(state, finding) })), row);
-  byId("editor").classList.toggle("with-minor", byId("minor").open);
+
+  const chosen = choiceItems(state);
+  byId("choices").hidden = !chosen.length;
+  write(byId("choices").querySelector("summary"), fill(words.fold_choices, { count: chosen.length }));
+  showItems(byId("choices").querySelector("ol"), chosen, (item) => choiceRow(view, item));
   write(byId("toml"), asToml(state));
   byId("for-everyone").hidden = !asToml(state);
 }
 
-const place = () => element("span", { className: "place" });
 const quiet = (text) => element("p", { className: "quiet" }, text);
 
-/** Every second piece is marked. */
-function sentence(...pieces) {
-  const marked = pieces.map((piece, index) => (index % 2 ? element("mark", {}, piece) : piece));
-  return element("p", { className: "sentence", lang: "de", id: `s${cardsMade++}` }, ...marked);
-}
-
-function card(view, issue) {
-  const { further, phrases } = issue;
-  const quoted = sentence(...issue.pieces);
+function card(view, issues) {
+  const [{ finding, level }] = issues;
   let neighbour;
   const focusNeighbour = () => (neighbour?.isConnected ? neighbour : byId("results")).focus();
+  const rows = issues.map((issue) => row(view, issue, focusNeighbour));
+  rows[0].open = true;
+  const sentence = element("p", { className: "sentence", lang: "de", id: `s${finding.key}` }, finding.wording);
+  const node = element(
+    "li",
+    { className: `card ${level}`, tabIndex: -1 },
+    element("p", { className: "place" }),
+    sentence,
+    ...rows,
+  );
+  // Noted before a button acts, because a choice removes the card.
+  node.addEventListener("click", () => (neighbour = node.nextElementSibling ?? node.previousElementSibling), true);
+  return node;
+}
+
+/** Rows of one name close each other. */
+function row(view, issue, afterChoosing) {
+  const { finding, further, phrases } = issue;
   // Each press goes on to the next place of a repeated word.
   const show = () => {
     const places = repeatsOf(view.state, issue);
     const shown = places.findIndex(({ key }) => key === view.state.field(popup)?.key);
     goTo(view, places[(shown + 1) % places.length]);
   };
-  const buttons = element("div", { className: "buttons" }, ...actions(view, issue, further, focusNeighbour));
-  buttons.lastChild.before(button(words.show, show, "aside"));
-  for (const each of buttons.children) each.setAttribute("aria-describedby", quoted.id);
-  const node = element(
-    "li",
-    { className: `card ${issue.level}`, tabIndex: -1 },
-    element("h3", {}, ...title(issue), " ", place()),
-    quoted,
+  const buttons = element("div", { className: "buttons" }, ...actions(view, issue, further, afterChoosing));
+  buttons.lastChild.before(button(words.show, show, "aside show"));
+  for (const each of buttons.children) each.setAttribute("aria-describedby", `s${finding.key}`);
+  return element(
+    "details",
+    { className: "issue", name: `s${finding.key}` },
+    element("summary", {}, ...title(issue), " ", element("span", { className: "words", lang: "de" }, issue.words)),
     further && element("p", { className: "quiet repeats" }, fill(words.repeats, { count: further })),
     ...messageAndHelp(issue),
     phrases.length && statements(phrases),
     buttons,
   );
-  // Noted before a button acts, because a choice removes the card.
-  node.addEventListener("click", () => (neighbour = node.nextElementSibling ?? node.previousElementSibling), true);
-  return node;
 }
 
 function statements(phrases) {
@@ -114,18 +108,7 @@ function choiceRow(view, { kind, value }) {
     byId("results").focus();
   };
   const text =
-    kind === "ignore" ? element("p", { className: "sentence" }, rules.get(value)?.name ?? value) : sentence(value);
+    kind === "ignore" ? element("p", {}, rules.get(value)?.name ?? value) : element("p", { lang: "de" }, value);
   const heading = quiet(words[kind ? `chosen_${kind}` : "in_settings"]);
   return element("li", { className: "row", tabIndex: -1 }, heading, text, kind && button(words.check_again, takeBack));
-}
-
-function result(state, finding) {
-  if (isAccepted(state, finding)) return words.accepted;
-  const issue = finding.issues.find(({ rule }) => !state.field(choices).ignore.includes(rule));
-  if (finding.is_foreign) return words.not_checked;
-  return issue ? levelName(issue.level) : words[finding.is_sentence ? "keep" : "fragment"];
-}
-
-function row(view, finding) {
-  return element("li", { className: "row", tabIndex: -1 }, place(), sentence(finding.text), quiet(finding.result));
 }

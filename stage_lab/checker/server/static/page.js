@@ -94,7 +94,10 @@ byId("clear").onclick = () => {
   desk.clearSheets();
   view.focus();
 };
-for (const fold of ["minor", "choices", "all"]) byId(fold).ontoggle = () => showLists(view);
+
+// The popup would hide the controls that come after it.
+const leavePopup = ({ target }) => target.closest(".popup, .cm-content, #next, .show") || closePopup(view);
+for (const type of ["focusin", "click"]) document.addEventListener(type, leavePopup, true);
 
 document.addEventListener("keydown", (event) => {
   if (byId("question").open) return;

@@ -3,7 +3,7 @@
 import { actions, levelName, messageAndHelp, title } from "./advice.js";
 import { button, byId, element, words } from "./dom.js";
 import { issueByKey, repeatsOf, shownIssues } from "./issues.js";
-import { Decoration, EditorView, StateEffect, StateField, keymap, showTooltip, tooltips } from "./vendor/codemirror.js";
+import { Decoration, EditorView, keymap, StateEffect, StateField, showTooltip, tooltips } from "./vendor/codemirror.js";
 
 // As in page.css, which then docks the popup at the foot of the window.
 const smallScreen = matchMedia("(max-width: 56rem), (max-height: 36rem)");
@@ -51,11 +51,6 @@ export function closePopup(view) {
   view.dispatch({ effects: setPopup.of(null) });
 }
 
-function underlined(state) {
-  const { leading, minor } = shownIssues(state);
-  return [...leading, ...(byId("minor").open ? minor : [])];
-}
-
 /** Above the docked popup. CodeMirror would leave the window alone where its own scrolling is enough. */
 function scrollToTop(view, { start }) {
   scrollBy(0, view.scrollDOM.getBoundingClientRect().top);
@@ -72,7 +67,7 @@ export function goTo(view, issue) {
 
 /** `direction` is 1 or -1. Both ways wrap around. */
 export function goToNext(view, direction) {
-  const list = underlined(view.state).sort((a, b) => a.start - b.start);
+  const list = shownIssues(view.state).sort((a, b) => a.start - b.start);
   const { from, to } = view.state.selection.main;
   // Issues overlap, so the cursor alone does not tell which one is shown.
   const shown = list.findIndex(({ key }) => key === view.state.field(popup)?.key);
@@ -82,11 +77,12 @@ export function goToNext(view, direction) {
 }
 
 function click({ target, clientY }, view) {
-  const mark = target.closest(".underline");
+  const mark = target.closest(".underline, .margin");
   if (!mark || !view.state.selection.main.empty) return;
-  const at = view.posAtDOM(mark);
-  const here = underlined(view.state).filter(({ ranges }) => ranges.some(([start, end]) => start <= at && at < end));
-  const [issue] = here.sort((a, b) => a.end - a.start - (b.end - b.start)); // The innermost.
+  const [at, isMargin] = [view.posAtDOM(mark), mark.matches(".margin")];
+  const issue = shownIssues(view.state).find(({ in_margin, finding, ranges }) =>
+    in_margin ? isMargin && finding.start === at : !isMargin && ranges.some(([start, end]) => start <= at && at < end),
+  );
   if (!issue) return;
   const wouldBeCovered = smallScreen.matches && clientY > innerHeight / 3;
   const scroll = wouldBeCovered ? scrollToTop(view, issue) : EditorView.scrollIntoView(issue.end);

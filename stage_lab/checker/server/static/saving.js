@@ -6,7 +6,7 @@ import { button, byId, element, fill, language, words, write } from "./dom.js";
 import { withFiles } from "./files.js";
 import { editsOf, textAndLines } from "./layout.js";
 import { original } from "./originals.js";
-import { Refusal, post } from "./server.js";
+import { post, Refusal } from "./server.js";
 import { addSheet, current, settings, sheets, view } from "./sheets.js";
 import { tell } from "./status.js";
 
@@ -64,13 +64,15 @@ async function withOriginal({ name, file, state }) {
 }
 
 function asNewFile(sheet) {
+  const { text, lines } = textAndLines(sheet.state);
+  const paragraphs = text.split("\n").map((line, index) => (index && lines[index + 1]?.opening ? `\n${line}` : line));
   const asWord = async () => {
-    const { data } = await post("page/word", { language, ...textAndLines(sheet.state) }, { onTrouble });
+    const { data } = await post("page/word", { language, text, lines }, { onTrouble });
     download(sheet, decoded(data), ".docx");
   };
   return {
     [words.save_as_word]: () => withFiles(asWord),
-    [words.save_as_text]: () => download(sheet, sheet.state.doc.toString(), ".txt"),
+    [words.save_as_text]: () => download(sheet, paragraphs.join("\n"), ".txt"),
   };
 }
 

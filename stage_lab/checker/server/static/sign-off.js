@@ -1,52 +1,52 @@
 // The table of rules: what was checked and found, with a switch for each. And the filter by rule.
 
 import { choices, choose } from "./choices.js";
-import { byId, config, element, showItems, words, write } from "./dom.js";
+import { byId, config, element, fill, showItems, words, write } from "./dom.js";
 import { findings } from "./findings.js";
-import { filter, leads, openIssues, rules } from "./issues.js";
+import { filter, isAccepted, leads, openIssues, rules, WITH_MINOR } from "./issues.js";
 
 export function showSignOff(view, answer) {
   const { state } = view;
-  const counts = new Map(config.rules.map(({ id }) => [id, { leading: 0, minor: 0 }]));
-  for (const issue of state.field(openIssues)) counts.get(issue.rule)[leads(issue) ? "leading" : "minor"] += 1;
+  const inForce = answer?.rules ?? config.rulesInForce;
+  const accepted = state.field(findings).flatMap((finding) => (isAccepted(state, finding) ? finding.issues : []));
+  const rows = [...rules.keys()].map((key) => {
+    const [open, silenced] = [state.field(openIssues), accepted].map((list) => list.filter(({ rule }) => rule === key));
+    const isOn = key in inForce && !state.field(choices).ignore.includes(key);
+    const caveats = [inForce[key], silenced.length && fill(words.in_accepted, { count: silenced.length })];
+    return { key, open, isOn, caveat: isOn ? caveats.filter(Boolean).join(", ") : words.not_checked };
+  });
+  showFilter(state, rows);
 
-  // Rules that found something come first. One that is switched off keeps its place under the pointer.
-  const found = new Set(state.field(findings).flatMap(({ issues }) => issues.map(({ rule }) => rule)));
-  const ids = [...rules.keys()].sort((a, b) => found.has(b) - found.has(a));
-  showItems(
-    byId("rules"),
-    ids.map((key) => ({ key })),
-    (item) => row(view, item.key),
-    (node, { key: id }) => {
-      const applies = (answer?.rules ?? config.rulesInForce).includes(id);
-      const isOn = applies && !state.field(choices).ignore.includes(id);
-      Object.assign(node.querySelector("input"), { checked: isOn, disabled: !applies });
-      const [, leading, minor] = node.cells;
-      const number = (count) => (answer ? String(count) : "–");
-      write(leading, isOn ? number(counts.get(id).leading) : words.not_checked);
-      write(minor, number(counts.get(id).minor));
-      leading.colSpan = isOn ? 1 : 2;
-      minor.hidden = !isOn;
-    },
-  );
-  showFilter(state, counts);
+  // What was not checked in full comes first. But no row moves while it is being switched.
+  const order = [...byId("rules").children].map(({ itemKey }) => itemKey);
+  if (byId("rules").contains(document.activeElement)) rows.sort((a, b) => order.indexOf(a.key) - order.indexOf(b.key));
+  else rows.sort((a, b) => a.isOn - b.isOn || !a.caveat - !b.caveat || !a.open.length - !b.open.length);
+  const refresh = (node, { key, open, isOn, caveat }) => {
+    const tick = { checked: isOn, disabled: !(key in inForce), indeterminate: isOn && Boolean(caveat) };
+    Object.assign(node.querySelector("input"), tick);
+    write(node.querySelector(".quiet"), caveat);
+    const leading = open.filter(leads).length;
+    for (const [index, count] of [leading, open.length - leading].entries()) {
+      write(node.cells[index + 1], answer && (count || !caveat) ? String(count) : "–");
+    }
+  };
+  showItems(byId("rules"), rows, ({ key }) => row(view, key), refresh);
 }
 
 function row(view, id) {
   const onchange = ({ target }) => choose(view, "ignore", id, !target.checked);
   const label = element("label", {}, element("input", { type: "checkbox", onchange }), rules.get(id).name);
-  return element("tr", {}, element("th", { scope: "row" }, label), element("td", {}), element("td", {}));
+  const head = element("th", { scope: "row" }, label, element("div", { className: "quiet" }));
+  return element("tr", {}, head, element("td", {}), element("td", {}));
 }
 
-function showFilter(state, counts) {
-  const chosen = state.field(filter);
-  const options = [...counts].map(([key, { leading, minor }]) => ({ key, count: leading + minor }));
-  const offered = [{ key: "" }, ...options.filter(({ key, count }) => count || key === chosen)];
-  showItems(
-    byId("filter"),
-    offered,
-    ({ key }) => element("option", { value: key }),
-    (node, { key, count }) => write(node, key ? `${rules.get(key).name} (${count})` : words.all_rules),
-  );
-  if (byId("filter").value !== chosen) byId("filter").value = chosen;
+function showFilter(state, rows) {
+  const all = state.field(openIssues);
+  const offered = [
+    { key: "", open: all.filter(leads), name: words.without_minor },
+    ...[{ key: WITH_MINOR, open: all, name: words.with_minor }, ...rows].filter(({ open }) => open.length),
+  ];
+  const refresh = (node, { key, open, name }) => write(node, `${name ?? rules.get(key).name} (${open.length})`);
+  showItems(byId("filter"), offered, ({ key }) => element("option", { value: key }), refresh);
+  if (byId("filter").value !== state.field(filter)) byId("filter").value = state.field(filter);
 }
