@@ -2,6 +2,7 @@ PYTHON ?= python3
 ARGS ?= model=rf_allfeat
 # Each worker loads torch, spaCy and MLflow, so more than four gain little.
 PYTEST = .venv/bin/python -m pytest -n auto --maxprocesses 4
+BIOME = packaging/editor/node_modules/.bin/biome
 
 .PHONY: run test test-quick lint install
 
@@ -14,13 +15,18 @@ test: .venv/installed-dev
 test-quick: .venv/installed-dev
 	$(PYTEST) -m "not slow"
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev $(BIOME)
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-cache
+	$(BIOME) ci --error-on-warnings
 
 install: .venv/installed
+
+$(BIOME): packaging/editor/package-lock.json
+	cd packaging/editor && npm ci --silent --ignore-scripts
+	touch $@
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

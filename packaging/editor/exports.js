@@ -1,6 +1,5 @@
 // What the page uses of CodeMirror. Everything else stays out of the bundle.
-export { ChangeDesc, EditorState, MapMode, StateEffect, StateField } from "@codemirror/state";
-export { Decoration, EditorView, keymap, lineNumbers, placeholder, showTooltip, tooltips, WidgetType } from "@codemirror/view";
+
 export {
   history,
   historyField,
@@ -15,3 +14,14 @@ export {
   undoDepth,
 } from "@codemirror/commands";
 export { closeSearchPanel, findNext, findPrevious, openSearchPanel, search } from "@codemirror/search";
+export { ChangeDesc, EditorState, MapMode, StateEffect, StateField } from "@codemirror/state";
+export {
+  Decoration,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder,
+  showTooltip,
+  tooltips,
+  WidgetType,
+} from "@codemirror/view";

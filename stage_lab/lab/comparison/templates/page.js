@@ -8,7 +8,7 @@ const CONTROLS = ["board", "a", "b", "outcome", "spans", "slice", "search"];
 // Whether A and B are right is null where spans cannot be judged: that is neither right nor wrong.
 const OUTCOMES = {
   all: ["all sentences", () => true],
-  differ: ["A and B differ", (a, b, alike) => !alike],
+  differ: ["A and B differ", (_a, _b, alike) => !alike],
   "a-right": ["A is right", (a) => a === true],
   "a-wrong": ["A is wrong", (a) => a === false],
   a: ["only A is right", (a, b) => a === true && b === false],
@@ -41,7 +41,10 @@ function annotated(tokens, [count, spans, spansAreRight], goldCount, who) {
   tokens.forEach((token, index) => {
     const text = token === "\\newline" ? "↵" : token;
     const owners = count < 2 ? [] : (spans ?? []).flatMap((s, n) => (s.includes(index) ? [n] : []));
-    if (!owners.length || !text) return cell.append(text, " ");
+    if (!owners.length || !text) {
+      cell.append(text, " ");
+      return;
+    }
     const mark = element("mark", "", text);
     const share = 100 / owners.length;
     const bands = owners.map(
