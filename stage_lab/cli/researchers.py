@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from stage_lab.cli.options import MODELS, TrustOption
 from stage_lab.errors import StageLabError
 from stage_lab.support.terminal import console
 
@@ -97,9 +98,14 @@ def doctor() -> None:
 @app.command()
 def show(
     sentence: Annotated[str, typer.Argument(help="A sent-id of the corpus, or a sentence.")],
+    model: Annotated[
+        str | None, typer.Option(help=f"Explain this model's answer instead: {MODELS}")
+    ] = None,
+    trust: TrustOption = False,
 ) -> None:
-    """Print one sentence's statements, trees, meaning graph and features."""
+    """Print one sentence's trees and features, or explain a model's answer to it."""
     from stage_lab.lab.measure import show
+    from stage_lab.predictors.saved.loading import load_model
 
-    for part in show.show(sentence):
+    for part in show.show(sentence, load_model(model, trust) if model else None):
         console.print(part)

@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from stage_lab.lab.interface import (
         build_model,
         compare,
+        explain,
         fit,
         folds,
         load_dataset,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "build_model",
     "compare",
+    "explain",
     "fit",
     "folds",
     "load_dataset",

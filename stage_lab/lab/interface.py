@@ -15,11 +15,13 @@ with naming_missing_packages("stage_lab.lab"):  # The writers' distribution lack
     from stage_lab.corpus.task_csv import PHRASE
     from stage_lab.lab.comparison import leaderboard, report
     from stage_lab.lab.comparison.entry import Entry
+    from stage_lab.lab.measure import explaining
     from stage_lab.lab.runs import config, leakage
     from stage_lab.lab.runs.gold import Gold
     from stage_lab.metrics import scores
     from stage_lab.predictors.base import Predictor
     from stage_lab.predictors.saved.loading import load_model as load_model
+    from stage_lab.types import Sentence
 
 SPLIT = "split"
 
@@ -93,8 +95,7 @@ def fit(model: Predictor, train: pd.DataFrame, held_out: pd.DataFrame | None = N
 
 def predict(model: Predictor, sentences: pd.DataFrame | Iterable[str]) -> pd.DataFrame:
     """A row for each sentence, in their order and with their index."""
-    if not model.is_ready:
-        raise StageLabError(f"this {type(model).__name__} is not trained; call fit(model, rows)")
+    _require_trained(model)
     if not isinstance(sentences, pd.DataFrame):
         phrases = [sentences] if isinstance(sentences, str) else sentences
         sentences = pd.Series(phrases if isinstance(phrases, pd.Series) else list(phrases))
@@ -102,6 +103,17 @@ def predict(model: Predictor, sentences: pd.DataFrame | Iterable[str]) -> pd.Dat
     given = frames.sentences_of(sentences)
     predicted = [annotation for _, annotation in model.predict_stream(given)]
     return frames.prediction_frame(given, predicted).set_axis(sentences.index)
+
+
+def explain(model: Predictor, sentence: str) -> explaining.Explanation:
+    """Why the model gives this sentence its count. A notebook shows the result as tables."""
+    _require_trained(model)
+    return explaining.explain(model, Sentence.from_phrase("1", sentence))
+
+
+def _require_trained(model: Predictor) -> None:
+    if not model.is_ready:
+        raise StageLabError(f"this {type(model).__name__} is not trained; call fit(model, rows)")
 
 
 def score(predictions: pd.DataFrame, gold: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""`stage-lab show`: what the papers' systems see in one sentence."""
+"""`stage-lab show`: what the papers' systems see in one sentence, or why a model answers so."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -12,6 +12,8 @@ from stage_lab.corpus import datasets
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.german.parse import Parse, Word
 from stage_lab.lab.display.mistakes import spell_out
+from stage_lab.lab.measure.explaining import explain
+from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.features.additional import tree_features, word_features
 from stage_lab.predictors.features.amr import amr_features
 from stage_lab.predictors.features.base import Features
@@ -23,16 +25,20 @@ from stage_lab.types import Annotation, Example, Sentence
 PIPELINE = "de_core_news_sm"
 
 
-def show(asked: str) -> Iterator[RenderableType]:
-    """`asked` is an id of the corpus, or a sentence."""
+def show(asked: str, model: Predictor | None = None) -> Iterator[RenderableType]:
+    """`asked` is an id of the corpus, or a sentence. With a model, its answer is explained."""
     example = _find(asked) if len(asked.split()) < 2 else None
     sentence = example.sentence if example else Sentence.from_phrase("1", asked)
-    [tree] = parse([sentence], PIPELINE)
     yield Text(sentence.phrase, "bold")
+    if example:
+        yield from _section("Labelled statements", _statements(sentence, example.annotation))
+    if model:
+        yield explain(model, sentence)
+        return
+    [tree] = parse([sentence], PIPELINE)
     heads: set[int] = set()
     if example:
         heads = gold_heads(example, tree) or set()
-        yield from _section("Labelled statements", _statements(sentence, example.annotation))
         expanded = _statements(sentence, expand_heads(tree, heads))
         yield from _section("Their heads (*), expanded along the tree", expanded)
     roots = [_branch(tree, root, heads) for root in tree.roots]
