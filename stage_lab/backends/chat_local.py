@@ -78,7 +78,10 @@ class LocalChat(Chat):
         try:
             return list(
                 tokenizer.apply_chat_template(
-                    messages, add_generation_prompt=True, return_dict=False
+                    messages,
+                    add_generation_prompt=True,
+                    return_dict=False,
+                    tokenizer_kwargs={"verbose": False},  # We name an overlong prompt ourselves.
                 )
             )
         except TemplateError as error:

@@ -79,7 +79,7 @@ class Ensemble(ProbabilisticPredictor):
         for given, fitted, needs_table in zip(
             self.members, self.members_, only_answers, strict=True
         ):
-            own = {}
+            own: stacking.Chances = {}
             if weighs or needs_table:
                 own = (
                     stacking.cross_validated(given, examples, self.folds)

@@ -93,8 +93,8 @@ def fill_in_members(config: DictConfig, own_configs: Path | None = None) -> None
             continue
         node = compose({"model": member}, own_configs).model
         # A bundled model that learnt from another saved one cannot be trained from its name.
-        if member in BUNDLED and SAVED_MODELS in (
-            f.metadata for f in fields(get_object(node._target_))
+        if member in BUNDLED and any(
+            f.metadata == SAVED_MODELS for f in fields(get_object(node._target_))
         ):
             continue
         members[number] = OmegaConf.to_container(node)
