@@ -1,5 +1,7 @@
 """`python -m stage_lab model=NAME ...`: train and score with Hydra."""
 
+import atexit
+import gc
 import itertools
 import os
 import re
@@ -115,4 +117,6 @@ def _with_remedy(message: str) -> str:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # Imports make a million objects, and few of them are garbage.
+    atexit.register(gc.freeze)  # Nor need they be searched for garbage on the way out.
     main()

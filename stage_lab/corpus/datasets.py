@@ -69,8 +69,8 @@ def sample(extra: Files = None, columns: OwnNames = None) -> Dataset:
 def auto(extra: Files = None, columns: OwnNames = None) -> Dataset:
     try:
         dataset = stage()
-    except Unavailable as error:
-        log.warning("using the bundled sample, as the StaGE corpus cannot be had: %s", error)
+    except Unavailable:
+        log.warning("using the bundled sample, as the corpus cannot be had; data=stage tells why")
         dataset = sample()
     return _with_extra(dataset, extra, columns)
 

@@ -17,7 +17,7 @@ from stage_lab.predictors.trust import named_class, opening
 from stage_lab.types import Annotation, Example, Sentence
 
 MANIFEST = "manifest.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 STREAM_CHUNK = 4096
 SAVED_MODELS = {"saved_models": True}
 """Field metadata of a setting that names saved models. A run turns run ids there into folders."""

@@ -1,10 +1,12 @@
 """The scikit-learn classifiers behind the feature models: building, fitting and asking."""
 
 import logging
+import os
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from joblib import cpu_count, parallel_config
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
@@ -43,7 +45,14 @@ def build(name: str | Mapping[str, Any], params: Mapping[str, Any], seed: int) -
 
 
 def fit(classifier: Any, matrix: Any, counts: Sequence[int]) -> None:
-    with warnings.catch_warnings(record=True, action="always") as caught:
+    # Each tree has its own seed, so threads change no forest. Predicting stays on one.
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    cores = int(limit) if limit.isdecimal() and int(limit) else cpu_count()
+    cores = cores if isinstance(classifier, RandomForestClassifier) else 1
+    with (
+        warnings.catch_warnings(record=True, action="always") as caught,
+        parallel_config("threading", n_jobs=cores),
+    ):
         try:
             classifier.fit(_as_taken(classifier, matrix), counts)
         except ValueError as error:

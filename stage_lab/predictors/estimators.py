@@ -3,6 +3,7 @@
 import logging
 import pkgutil
 import sys
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
@@ -63,7 +64,7 @@ def build_own(setting: Any, place: str, seed: int, *methods: str) -> Any:
 def save(estimator: Any, path: Path, is_built_in: bool = False) -> None:
     """A built-in estimator is not read back, which would double the time to save a forest."""
     try:
-        _skops().dump(estimator, path)
+        _skops().dump(estimator, path, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
         names = [] if is_built_in else _skops().get_untrusted_types(file=path)
         doubtful = [name for name in names if not _is_harmless(name, pkgutil.resolve_name(name))]
     except (TypeError, ValueError, AttributeError) as error:

@@ -1,5 +1,7 @@
 """A classical classifier of the count, on the feature groups of KlarTextCoders §4.2."""
 
+import gzip
+import json
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +16,7 @@ from scipy import sparse
 
 from stage_lab.backends.analysis import Backend, Backends, LiveBackends
 from stage_lab.errors import StageLabError, Unavailable
-from stage_lab.files import read_json, write_json
+from stage_lab.files import read_json
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors import classifiers, estimators
 from stage_lab.predictors.base import Predictor
@@ -32,6 +34,7 @@ log = logging.getLogger(__name__)
 
 Group = FeatureGroup | OwnGroup
 FALLBACK = "fallback"
+FEATURES = "features.json.gz"
 
 
 @dataclass
@@ -61,8 +64,11 @@ class FeatureClassifier(Predictor):
     needs_trust = True  # Its back ends load checkpoints of their own.
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
-        for name, reason in self._fit(examples, monitor, Backends).items():
-            log.warning("leaving out the %s features; %s", name, reason)
+        if left_out := self._fit(examples, monitor, Backends):
+            reasons = list(left_out.values())
+            monitor.note("why_left_out", "\n".join(reasons))
+            why = reasons[0] if len(reasons) == 1 else "`stage-lab doctor` tells how to get them"
+            log.warning("leaving out the %s features; %s", ", ".join(left_out), why)
         if self.fallback and not self.strict and not self._serves_any_sentence():
             log.info("Fitting again on the features that this machine can compute for new text.")
             with suppress(Unavailable):  # There are none.
@@ -131,7 +137,8 @@ class FeatureClassifier(Predictor):
             if isinstance(group, OwnGroup):
                 estimators.save(group.transformer, folder / f"group{number}.skops")
             states[name] = None if isinstance(group, OwnGroup) else group.state()
-        write_json(folder / "features.json", {"groups": states, "columns": self.columns_})
+        saved = json.dumps({"groups": states, "columns": self.columns_}).encode()
+        (folder / FEATURES).write_bytes(gzip.compress(saved, compresslevel=1, mtime=0))
         is_built_in = isinstance(self.classifier, str)
         estimators.save(self.classifier_, folder / "classifier.skops", is_built_in)
         if self.fallback_:
@@ -145,7 +152,10 @@ class FeatureClassifier(Predictor):
     def load_state(self, folder: Path) -> None:
         self.backends = asdict(Backends(**self.backends).reopened())
         ours = self._our_groups(Backends)
-        saved = read_json(folder / "features.json")
+        if (folder / FEATURES).is_file():
+            saved = json.loads(gzip.decompress((folder / FEATURES).read_bytes()))
+        else:  # Older models.
+            saved = read_json(folder / "features.json")
         # A manifest's `_target_` is never called: the fitted transformer is read as data.
         self.groups_: dict[str, Group] = {
             name: OwnGroup(estimators.load(folder / f"group{number}.skops"))

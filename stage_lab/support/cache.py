@@ -7,11 +7,11 @@ import logging
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import diskcache
 import platformdirs
@@ -24,6 +24,10 @@ log = logging.getLogger(__name__)
 # The last one stands for a missing table or an unknown file format.
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _enabled: ContextVar[bool] = ContextVar("result_cache_enabled", default=True)
+_memory: ContextVar[dict[Hashable, Any] | None] = ContextVar("remembered", default=None)
+_REMEMBERED = 128  # Enough for the features of each fold of a cross-validation.
+
+T = TypeVar("T")
 
 
 def cache_folder() -> Path:
@@ -48,6 +52,26 @@ def caching_disabled() -> Iterator[None]:
         _enabled.reset(token)
 
 
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Around a run or a sweep, during which files and back ends are taken not to change."""
+    token = _memory.set({} if _memory.get() is None else _memory.get())
+    try:
+        yield
+    finally:
+        _memory.reset(token)
+
+
+def remembered(key: Hashable, compute: Callable[[], T]) -> T:
+    """Within `remembering`, the result of an earlier call with this key. Leave it unchanged."""
+    if (memory := _memory.get()) is None or not _enabled.get():
+        return compute()
+    value = memory[key] = memory.pop(key) if key in memory else compute()
+    if len(memory) > _REMEMBERED:
+        del memory[next(iter(memory))]
+    return value
+
+
 class _Store:
     """One back end's database, which starts afresh when it is damaged."""
 
@@ -55,19 +79,23 @@ class _Store:
         self._folder = folder
         self._database: diskcache.Cache | None = None
 
-    def run(self, action: Callable[[diskcache.Cache], Any]) -> Any:
+    def run(self, action: Callable[[diskcache.Cache], None]) -> None:
+        def at_once(database: diskcache.Cache) -> None:
+            with database.transact(retry=True):
+                action(database)
+
         try:
             if self._database is not None:
                 with suppress(sqlite3.DatabaseError):
-                    return action(self._database)
-            return self._open_and_run(action)
+                    return at_once(self._database)
+            return self._open_and_run(at_once)
         except (sqlite3.DatabaseError, OSError) as error:
             raise StageLabError(
                 f"{self._folder}: cannot use the cache ({error}); "
                 "free some space there, or set STAGE_LAB_CACHE to another folder"
             ) from error
 
-    def _open_and_run(self, action: Callable[[diskcache.Cache], Any]) -> Any:
+    def _open_and_run(self, action: Callable[[diskcache.Cache], None]) -> None:
         from filelock import FileLock
 
         # Of parallel jobs that meet the same damage, the later ones find the new database.
@@ -76,7 +104,9 @@ class _Store:
             try:
                 return action(self._open())
             except sqlite3.DatabaseError as error:
-                if not getattr(error, "sqlite_errorname", _DAMAGE[0]).startswith(_DAMAGE):
+                # A full disk may end the transaction, so that its rollback fails in turn.
+                first = error.__context__ or error
+                if not getattr(first, "sqlite_errorname", _DAMAGE[0]).startswith(_DAMAGE):
                     raise
             log.warning("the cache in %s was damaged, so it starts afresh", self._folder)
             if self._database is not None:
@@ -96,12 +126,6 @@ class _Store:
 _open_store = functools.cache(_Store)
 
 
-@functools.lru_cache(maxsize=2**15)
-def _recall(store: _Store, version: str, text: str) -> str:
-    """Spares each trial of a search the disk. A miss raises KeyError, so it is not remembered."""
-    return store.run(lambda database: database[fingerprint(version, text)])
-
-
 class ResultCache:
     """One back end's results by text. `version` holds all else that changes them.
 
@@ -115,17 +139,10 @@ class ResultCache:
         self._store = _open_store(cache_folder() / "results" / backend) if _enabled.get() else None
 
     def get(self, text: str) -> Any:
-        if self._store is None:
-            return None
-        try:
-            return json.loads(_recall(self._store, self.version, text))
-        except (KeyError, ValueError):  # A long value has its own file, which may be cut short.
-            return None
+        return self._read([text])[text]
 
     def put(self, text: str, value: Any) -> None:
-        if self._store is not None and value is not None:
-            key, stored = fingerprint(self.version, text), json.dumps(value)
-            self._store.run(lambda database: database.set(key, stored))
+        self._write({text: value})
 
     def map(
         self,
@@ -134,11 +151,36 @@ class ResultCache:
         batch_size: int = 256,
     ) -> list[Any]:
         """The result for each text. Missing ones are computed in batches of similar length."""
-        results = {text: self.get(text) for text in dict.fromkeys(texts)}
+        results = self._read(texts)
         missing = sorted((text for text, value in results.items() if value is None), key=len)
-        batches = [missing[i : i + batch_size] for i in range(0, len(missing), batch_size)]
-        for batch in progress(batches, self.backend) if len(batches) > 1 else batches:
-            for text, value in zip(batch, compute(batch), strict=True):
-                results[text] = value
-                self.put(text, value)
+
+        def computed() -> Iterator[tuple[str, Any]]:
+            for start in range(0, len(missing), batch_size):
+                batch = missing[start : start + batch_size]
+                self._write(new := dict(zip(batch, compute(batch), strict=True)))
+                yield from new.items()
+
+        shown = progress(computed(), self.backend, "sentences", len(missing))
+        results.update(shown if len(missing) > batch_size else computed())
         return [results[text] for text in texts]
+
+    def _read(self, texts: Sequence[str]) -> dict[str, Any]:
+        results = dict.fromkeys(texts)
+
+        def read(database: diskcache.Cache) -> None:
+            for text in results:
+                with suppress(KeyError, ValueError):  # A long value's own file may be cut short.
+                    results[text] = json.loads(database[fingerprint(self.version, text)])
+
+        if self._store is not None:
+            self._store.run(read)
+        return results
+
+    def _write(self, results: Mapping[str, Any]) -> None:
+        def write(database: diskcache.Cache) -> None:
+            for text, value in results.items():
+                if value is not None:
+                    database.set(fingerprint(self.version, text), json.dumps(value))
+
+        if self._store is not None:
+            self._store.run(write)

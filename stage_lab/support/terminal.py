@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TextIO, TypeVar
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.segment import Segment
 from rich.text import Text
 
@@ -90,27 +90,45 @@ def quiet_libraries() -> None:
 
 
 class _NoticeHandler(logging.Handler):
+    said: set[str] | None = None
+
     def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if self.said is not None and record.name != __name__:  # Signs of life may repeat.
+            if message in self.said:
+                return
+            self.said.add(message)
         if record.levelno >= logging.WARNING:
-            notices.print(f"warning: {record.getMessage()}", style="yellow")
+            notices.print(f"warning: {message}", style="yellow")
         else:
-            notices.print(record.getMessage())
+            notices.print(message)
 
 
-def show_notices() -> None:
-    logger = logging.getLogger("stage_lab")
+def show_notices(once: bool = False) -> None:
+    """With `once`, this process repeats no notice from now on, as the jobs of a sweep would."""
+    logger, handler = logging.getLogger("stage_lab"), _NoticeHandler()
+    if once:
+        handler.said = {text for old in logger.handlers for text in vars(old).get("said", ())}
     logger.setLevel(logging.INFO)
-    logger.handlers = [_NoticeHandler()]
+    logger.handlers = [handler]
 
 
-def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+def progress(items: Iterable[T], description: str, unit: str, total: int = 0) -> Iterator[T]:
     """Iterate with a progress bar where a person is watching, and else as a `long_step`."""
+    start, done, total = time.monotonic(), 0, total or length_hint(items)
     if notices.is_terminal:
-        with Progress(console=notices, transient=True, redirect_stdout=False) as bar:
-            yield from bar.track(items, total, description=description)
+        count = MofNCompleteColumn(separator=" of ")
+        columns = description, BarColumn(), count, f"{unit},", TimeRemainingColumn(), "left"
+        with Progress(*columns, console=notices, transient=True, redirect_stdout=False) as bar:
+            yield from bar.track(items, total)
         return
-    done, total = 0, total or length_hint(items)
-    with long_step(description, lambda: f", {done} of {total}" if total else ""):
+
+    def state() -> str:
+        left = (time.monotonic() - start) * (total - done) / max(done, 1)
+        estimate = f"{left:.0f} s" if left < 120 else f"{left / 60:.0f} min"
+        return f", {done} of {total} {unit}" + (f", about {estimate} left" if done else "")
+
+    with long_step(description, state):
         for item in items:
             yield item
             done += 1
@@ -124,7 +142,7 @@ def long_step(description: str, state: Callable[[], str] = str) -> Iterator[None
     def report() -> None:
         while not finished.wait(QUIET_SECONDS):
             if _steps[-1:] == [finished] and not notices.is_terminal:  # Only the innermost speaks.
-                log.info("%s%s (%.0f s)", description, state(), time.monotonic() - start)
+                log.info("%s%s (%.0f s so far)", description, state(), time.monotonic() - start)
 
     _steps.append(finished)
     threading.Thread(target=report, daemon=True).start()

@@ -19,7 +19,9 @@ def test_features_that_cannot_be_had_are_left_out_on_the_record(small_predictor,
     small_predictor("rf_allfeat").fit(train, reports)
     assert reports["features_used"] == "dep,add,bert"
     assert reports["features_left_out"] == "amr,add.constituency,add.complexity"
-    assert "leaving out the amr features" in caplog.text
+    [warning] = caplog.messages
+    assert warning.startswith("leaving out the amr, add.constituency, add.complexity features; ")
+    assert len(warning) < 120 and "no AMR graph" in reports["why_left_out"]
 
 
 @pytest.mark.parametrize(

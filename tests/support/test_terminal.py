@@ -42,6 +42,6 @@ def test_a_long_step_leaves_lines_in_a_log(monkeypatch):
             pass
 
     with terminal.long_step("Training"):
-        for number in terminal.progress(range(2), "Parsing"):
-            wait_for(f"Parsing, {number} of 2 (")
+        for number in terminal.progress(range(2), "Parsing", "sentences"):
+            wait_for(f"Parsing, {number} of 2 sentences{', about ' if number else ' ('}")
         wait_for("Training (")

@@ -39,6 +39,7 @@ from stage_lab.lab.runs.run_folder import GOLD, RECORD, Reports, RunFolder, outp
 from stage_lab.metrics.scores import score
 from stage_lab.predictors import training_record
 from stage_lab.predictors.base import SAVED_MODELS, Predictor
+from stage_lab.support.cache import remembering
 from stage_lab.support.outputs import Output, guarded, refuse_losses
 from stage_lab.support.terminal import console, long_step
 from stage_lab.types import Annotation
@@ -159,7 +160,7 @@ def carry_out(
             heading = f"\n{title}: {len(gold)} sentences of {dataset.description}"
             console.print(heading, style="bold")
             others = [("second fit", second)] if second else []
-            console.print(score_table(tags["model"], scores, gold, *others))
+            console.print(score_table("this run", scores, gold, *others))
             if second:
                 console.print(
                     f"\nThe second fit goes without {reports.notes['fallback_without']}. "
@@ -220,6 +221,7 @@ def _name_tags(plan: Plan) -> dict[str, str]:
     return tags
 
 
+@remembering()
 def _fit_and_predict(plan: Plan, run: Reports) -> tuple[list[Annotation], list[Annotation]]:
     """Predictions for every fold's scored rows, and those of the predictor's fallback, if any.
 

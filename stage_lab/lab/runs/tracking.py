@@ -7,9 +7,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from filelock import FileLock
 
+from stage_lab.files import atomic
 from stage_lab.lab.runs import processes
 from stage_lab.lab.runs.run_folder import Point
 from stage_lab.support.cache import cache_folder, fingerprint
@@ -29,6 +32,7 @@ PARENT_TAG = "mlflow.parentRunId"
 DESCRIPTION_TAG = "mlflow.note.content"
 NAME_TAG = "mlflow.runName"
 TABLES_TAG = "mlflow.loggedArtifacts"
+SMALL_FILE_BYTES = 2**14
 
 
 def how_to_open_ui(experiment_id: str | None = None) -> str:
@@ -78,6 +82,21 @@ class Run:
     def artifact(self, path: Path, within: str = "") -> None:
         """Store a file or a folder under its own name."""
         self.client.log_artifact(self.id, str(path), within or None)
+
+    @store_errors()
+    def share_weights(self, model: Path) -> None:
+        """Where the logged model lies on the same disk, keep its large files only once.
+
+        Either place can still be moved or deleted. Small files, which a user may edit, stay apart.
+        """
+        uri = self.client.get_run(self.id).info.artifact_uri
+        logged = Path(url2pathname(urlsplit(uri).path), model.name)
+        for file in filter(Path.is_file, model.rglob("*")) if uri.startswith("file:") else ():
+            twin = logged / file.relative_to(model)
+            with suppress(OSError):  # Another disk, or one without hard links.
+                if file.stat().st_size > SMALL_FILE_BYTES:
+                    with atomic(twin) as draft:
+                        draft.hardlink_to(file)
 
     @store_errors()
     def end(self, status: str, error: str = "") -> None:

@@ -96,6 +96,7 @@ def _fill(run: tracking.Run, folder: RunFolder) -> tracking.Run:
     run.log(reports["points"], tags=tags)
     for path in filter(Path.exists, (folder.path / name for name in (*RESULTS, "model"))):
         run.artifact(path)
+    run.share_weights(folder.path / "model")
     # A user's files among the reports stay out. Older runs did not list their figures.
     for path in sorted((top := folder.path / REPORTS).rglob("*.*")):
         name = path.relative_to(top).as_posix()

@@ -1,17 +1,19 @@
 """From overrides to the jobs of a sweep, checked before any of them starts."""
 
 import itertools
+import json
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override
+from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.types import HydraContext
-from omegaconf import DictConfig
+from omegaconf import DictConfig, ListConfig, OmegaConf
 
 from stage_lab.corpus.datasets import Dataset
 from stage_lab.errors import StageLabError
@@ -20,6 +22,7 @@ from stage_lab.lab.runs.config import build, check_added_keys, fill_in_members, 
 from stage_lab.lab.runs.run import record_path
 from stage_lab.lab.runs.run_folder import RunFolder
 from stage_lab.support.cache import fingerprint
+from stage_lab.types import Example
 
 MAX_GRID_JOBS = 10_000
 FINAL_IS_FROZEN = (
@@ -35,8 +38,9 @@ class Job:
     settings: Mapping[str, Any]
     data: str
     key: str
-    test: str
-    """Jobs can be ranked together only if they share this hash of data and protocol."""
+    scored: frozenset[Example] = field(repr=False)
+    """Jobs can be ranked together only if they share these rows."""
+    is_default: bool = False
 
     @property
     def name(self) -> str:
@@ -82,7 +86,7 @@ class Space:
     context: HydraContext
     config: DictConfig
     overrides: dict[str, Override]
-    _datasets: dict[str, Dataset] = field(default_factory=dict)
+    _data: dict[str, tuple[Dataset, frozenset[Example]]] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, context: HydraContext, config: DictConfig, arguments: list[str]) -> "Space":
@@ -114,15 +118,27 @@ class Space:
         _check_grid(jobs)
         return jobs
 
+    def compose(self, overrides: Sequence[str]) -> DictConfig:
+        return self.context.config_loader.load_sweep_config(self.config, list(overrides))
+
+    def default_job(self) -> Job:
+        """With each swept setting as its config has it. A swept group takes its first choice."""
+        groups = self.config.hydra.runtime.choices
+        first = {k: next(o.sweep_string_iterator()) for k, o in self.swept.items() if k in groups}
+        job = self.job(first)
+        settings = OmegaConf.create(dict(job.settings))
+        values = {key: spelled(OmegaConf.select(settings, key)) for key in self.swept}
+        return replace(job, varied=values | first, is_default=True)
+
     def job(self, varied: Mapping[str, str]) -> Job:
         lines = [
             f"{override.get_key_element()}={varied[key]}" if key in varied else override.input_line
             for key, override in self.overrides.items()
+            if key in varied or not override.is_sweep_override()
         ]
-        overrides = list(map(str, lines))
-        config = self.context.config_loader.load_sweep_config(self.config, overrides)
+        config = self.compose(overrides := list(map(str, lines)))
         HydraConfig.instance().set_config(config)  # `name` reads Hydra's choices.
-        if not self._datasets:  # The first job.
+        if not self._data:  # The first job.
             check_added_keys(config)
         fill_in_members(config)
         settings = resolve(config)
@@ -130,13 +146,26 @@ class Space:
             raise StageLabError(
                 "a sweep lives in one MLflow experiment; give one mlflow_experiment"
             )
-        if (data := fingerprint(settings["data"])) not in self._datasets:
-            self._datasets[data] = build(config.data, "data")
-        dataset = self._datasets[data]
+        if (data := fingerprint(settings["data"], settings["protocol"])) not in self._data:
+            dataset: Dataset = build(config.data, "data")
+            parts = build(config.protocol, "protocol").scored_parts(dataset)
+            self._data[data] = dataset, frozenset(itertools.chain(*parts))
+        dataset, scored = self._data[data]
         pin_data(settings, dataset.name)
         key = provenance.run_key(settings, dataset.hashes)
-        test = fingerprint(dataset.hashes, settings["protocol"])
-        return Job(varied, overrides, settings, dataset.name, key, test)
+        return Job(varied, overrides, settings, dataset.name, key, scored)
+
+
+def spelled(value: Any) -> str:
+    """In the grammar of Hydra's overrides."""
+    if isinstance(value, list | ListConfig):
+        return f"[{','.join(map(spelled, value))}]"
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{key}:{spelled(part)}" for key, part in value.items()) + "}"
+    if not isinstance(value, str):
+        return json.dumps(value).replace("Infinity", "inf")
+    is_bare = re.fullmatch(r"(?!(null|true|false|inf|nan)$)[a-z_][\w./-]*", value, re.I | re.A)
+    return value if is_bare else QuotedString(value, Quote.double).with_quotes()
 
 
 def _key(override: Override) -> str:

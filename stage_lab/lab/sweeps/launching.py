@@ -34,7 +34,9 @@ class Launcher:
     context: HydraContext
     config: DictConfig
     family: Family
+    planned: int
     _known: dict[str, Outcome] = field(default_factory=dict)
+    _titles: dict[str, str] = field(default_factory=dict)
 
     @property
     def folder(self) -> Path:
@@ -43,6 +45,8 @@ class Launcher:
     def run(self, jobs: Sequence[Job]) -> list[Outcome]:
         """The outcome of each job. A job that fails or dies does not stop the others."""
         new = {job.key: job for job in jobs if job.key not in self._known}
+        for number, key in enumerate(new, len(self._known) + 1):
+            self._titles[key] = f"Job {number} of {self.planned}"
         if self.config.hydra.sweeper.skip_finished:
             new = {key: job for key, job in new.items() if not self._reuse(job)}
         if new:
@@ -66,7 +70,7 @@ class Launcher:
                     log.warning("%s: finished before, but %s", job.name, error)
                     continue
             outcome = self._known[job.key] = Outcome.of(job, folder)
-            log.info("%s: finished before, skipped.", job.name)
+            log.info("%s finished before, skipped: %s", self._titles[job.key], job.name)
             if outcome.missing:
                 log.warning(
                     "%s ran without %s; hydra.sweeper.skip_finished=false runs it again",
@@ -82,7 +86,8 @@ class Launcher:
         # Counting on from the folder's last job leaves those of an earlier sweep alone.
         taken = (int(path.name) for path in self.folder.iterdir() if path.name.isdecimal())
         first = max(taken, default=-1) + 1
-        task = functools.partial(_run_child, self.family.parent_id, dict(enumerate(jobs, first)))
+        titled = {number: (self._titles[job.key], job) for number, job in enumerate(jobs, first)}
+        task = functools.partial(_run_child, self.family.parent_id, titled)
         launcher = Plugins.instance().instantiate_launcher(self.context, task, self.config)
         try:
             returns = launcher.launch([job.overrides for job in jobs], first)
@@ -118,11 +123,14 @@ class Launcher:
                 self._known[job.key] = Outcome(job, "", {}, message)
 
 
-def _run_child(parent_id: str, jobs: Mapping[int, Job], config: DictConfig) -> Path | str:
+def _run_child(
+    parent_id: str, jobs: Mapping[int, tuple[str, Job]], config: DictConfig
+) -> Path | str:
     """Runs in the launcher's process for the job. Returns its folder, or else the error."""
-    show_notices()
+    show_notices(once=True)
     hydra = HydraConfig.get()
-    job, folder = jobs[hydra.job.num], Path(hydra.runtime.output_dir)
+    (title, job), folder = jobs[hydra.job.num], Path(hydra.runtime.output_dir)
+    log.info("%s: %s", title, job.name)
     try:
         run_experiment(config, folder, job.varied, job.tags(parent_id))
     except NotLogged as error:
@@ -133,5 +141,5 @@ def _run_child(parent_id: str, jobs: Mapping[int, Job], config: DictConfig) -> P
         message = str(error) if expected else f"{error!r}; see {folder / 'error.txt'}"
         log.warning("%s failed: %s", job.name, message)
         return message
-    log.info("%s: MAE %.3f, saved in %s", job.name, RunFolder(folder).scores["mae"], folder)
+    log.info("%s has MAE %.3f, saved in %s", title, RunFolder(folder).scores["mae"], folder)
     return folder

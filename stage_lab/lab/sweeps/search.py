@@ -1,4 +1,4 @@
-"""Optuna picks the jobs of a sweep.
+"""Optuna picks the jobs of a sweep, after one with the default settings.
 
 The study needs no storage. Its sampler is seeded, so a search that is run again proposes the same
 points and gets their scores from MLflow.
@@ -39,13 +39,12 @@ class Search:
             direction="minimize" if metric in LOWER_IS_BETTER else "maximize",
             sampler=optuna.samplers.TPESampler(seed=0, n_startup_trials=min(10, n_trials // 2)),
         )
-        self._first_trial, self.first_job = self._ask()
+        self.first_job = _checked(space.default_job())
 
     def run(self, launch: Callable[[Sequence[Job]], list[Outcome]], batch: int) -> list[Outcome]:
-        outcomes: list[Outcome] = []
-        # The first trial runs alone and fills the caches, or parallel ones would each do so.
-        asked = [(self._first_trial, self.first_job)]
-        while asked:
+        # The first job runs alone and fills the caches, or parallel ones would each do so.
+        outcomes = launch([self.first_job])
+        while asked := [self._ask() for _ in range(min(batch, self.n_trials - len(outcomes)))]:
             for (trial, _), outcome in zip(asked, launch([job for _, job in asked]), strict=True):
                 outcomes.append(outcome)
                 if outcome.error:
@@ -57,7 +56,6 @@ class Search:
                         f"{outcome.job.settings['name']} predicts no spans, so it has no "
                         f"{self.metric}; choose another hydra.sweeper.metric"
                     )
-            asked = [self._ask() for _ in range(min(batch, self.n_trials - len(outcomes)))]
         return outcomes
 
     def _ask(self) -> tuple[optuna.Trial, Job]:
@@ -67,12 +65,15 @@ class Search:
             k: f"{float(f'{v:.4g}')}" if isinstance(v, float) else str(v)
             for k, v in trial.params.items()
         }
-        job = self.space.job(values)
-        if job.uses_final_split:
-            raise StageLabError(FINAL_IS_FROZEN.format("settings"))
-        if job.settings["record"]:
-            raise StageLabError("each trial would overwrite the last one's record; drop record=")
-        return trial, job
+        return trial, _checked(self.space.job(values))
+
+
+def _checked(job: Job) -> Job:
+    if job.uses_final_split:
+        raise StageLabError(FINAL_IS_FROZEN.format("settings"))
+    if job.settings["record"]:
+        raise StageLabError("each trial would overwrite the last one's record; drop record=")
+    return job
 
 
 def _distribution(override: Override) -> BaseDistribution:

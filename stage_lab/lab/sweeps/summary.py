@@ -3,27 +3,33 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 from matplotlib.figure import Figure
 from omegaconf import OmegaConf
 
+from stage_lab.corpus.task_csv import read_predictions
 from stage_lab.files import atomic
 from stage_lab.lab.display import plots
 from stage_lab.lab.display.tables import Cell, Table, to_csv
 from stage_lab.lab.runs import naming, tracking
 from stage_lab.lab.runs.run_folder import SWEEP_RECORD
-from stage_lab.lab.sweeps.jobs import Outcome
-from stage_lab.metrics.scores import LOWER_IS_BETTER, METRICS, UNANSWERED
+from stage_lab.lab.sweeps.jobs import Outcome, Space
+from stage_lab.lab.sweeps.winner import final_command, for_any_sentence
+from stage_lab.metrics.intervals import differences
+from stage_lab.metrics.scores import LOWER_IS_BETTER, METRICS, UNANSWERED, join_by_id, tally
 from stage_lab.support.outputs import Output, guarded, refuse_losses
 from stage_lab.support.terminal import console
 
 log = logging.getLogger(__name__)
 
 SHOWN = 20
+TESTED = 100  # The time for the tests grows with the square of their number.
+DEFAULT = "the default settings"
 CONFIG = "multirun.yaml"
 KIND = "the summary of a sweep"
 FILES = (CONFIG, SWEEP_RECORD, "ranking*.csv", "best_config*.yaml", "*_by_*.png")
@@ -51,36 +57,40 @@ class Summary:
     notes: dict[str, str] = field(default_factory=dict)
 
 
-def summarise(outcomes: Sequence[Outcome], metric: str, folder: Path, force: bool) -> Summary:
-    """Jobs on different data or protocols are ranked apart, in files that end in -1, -2, ..."""
-    summary = Summary()
+def summarise(outcomes: Sequence[Outcome], space: Space, folder: Path, force: bool) -> Summary:
+    """Jobs that scored other sentences are ranked apart, in files that end in -1, -2, ..."""
+    summary, metric = Summary(), space.config.hydra.sweeper.metric
     groups = defaultdict(list)
     for outcome in outcomes:
-        groups[outcome.job.test].append(outcome)
+        groups[outcome.job.scored].append(outcome)
     tables = []
     for number, group in enumerate(groups.values(), 1):
         suffix = f"-{number}" if len(groups) > 1 else ""
         ranked = sorted(group, key=lambda outcome: _loss(outcome, metric))
-        tables.append(_short_ranking(ranked, metric))
-        console.print(tables[-1])
-        files = {f"ranking{suffix}.csv": to_csv(_full_ranking(ranked, metric))}
-
         scored = [outcome for outcome in group if metric in outcome.scores]
-        if scored and not scored[0].job.uses_final_split:
-            best = _best_over_seeds(scored, metric)
+        configs = _configs_by_mean(scored, metric)
+        verdicts = _verdicts(configs, metric)
+        tables.append(_short_ranking(ranked, metric, verdicts))
+        console.print(tables[-1])
+        files = {f"ranking{suffix}.csv": to_csv(_full_ranking(ranked, metric, verdicts))}
+
+        if scored and not any(outcome.job.uses_final_split for outcome in scored):
+            best, job = configs[0], configs[0][0].job
             mean = fmean(outcome.scores[metric] for outcome in best)
-            files[f"best_config{suffix}.yaml"] = OmegaConf.to_yaml(dict(best[0].job.settings))
+            files[f"best_config{suffix}.yaml"] = OmegaConf.to_yaml(for_any_sentence(job.settings))
             summary.metrics[f"best_{metric}{suffix}"] = mean
             summary.notes[f"best_run{suffix}"] = best[0].run_id
-            label = " ".join(_apart_from_seed(best[0])) or best[0].job.settings["name"]
-            label = naming.job_name(label, best[0].missing)
+            label = " ".join(_apart_from_seed(best[0])) or job.settings["name"]
+            label = naming.job_name(DEFAULT if job.is_default else label, best[0].missing)
             over = f", mean of {len(best)} seeds" if len(best) > 1 else ""
-            console.print(f"Best ({metric} {mean:.3f}{over}): {label}")
+            console.print(f"\nBest ({metric} {mean:.3f}{over}): {label}")
+            console.print(f"To score it on the final split, run:\n{final_command(space, job)}")
         elif not scored and not all(outcome.error for outcome in group):
             log.warning(
                 "no job predicts spans; choose another hydra.sweeper.metric than %s", metric
             )
         summary.files += [write(folder / name, text, force) for name, text in files.items()]
+        scored = [o for o in scored if not o.job.is_default]  # "sqrt" has no place among numbers.
         for setting in _varying(scored):
             values = [outcome.job.varied[setting] for outcome in scored]
             scores = [outcome.scores[metric] for outcome in scored]
@@ -107,15 +117,32 @@ def _apart_from_seed(outcome: Outcome) -> tuple[str, ...]:
     return tuple(f"{key}={value}" for key, value in outcome.job.varied.items() if key != "seed")
 
 
-def _best_over_seeds(outcomes: Sequence[Outcome], metric: str) -> list[Outcome]:
-    """The runs of the config with the best mean, so that a lucky seed does not win."""
+def _configs_by_mean(outcomes: Sequence[Outcome], metric: str) -> list[list[Outcome]]:
+    """The runs of each config, best mean first, so that a lucky seed does not win."""
     configs = defaultdict(list)
     for outcome in outcomes:
         configs[_apart_from_seed(outcome), outcome.missing].append(outcome)
-    return min(configs.values(), key=lambda runs: fmean(_loss(run, metric) for run in runs))
+    return sorted(configs.values(), key=lambda runs: fmean(_loss(run, metric) for run in runs))
 
 
-def _short_ranking(ranked: Sequence[Outcome], metric: str) -> Table:
+def _verdicts(configs: Sequence[Sequence[Outcome]], metric: str) -> dict[str, str]:
+    """For each job's key, what the paired test of `compare` says of its config."""
+
+    def sums(run: Outcome) -> np.ndarray:
+        path = Path(run.folder or "", "prediction.csv")
+        return tally(*join_by_id(list(run.job.scored), read_predictions(path), str(path)))
+
+    if len(configs) < 2:
+        return {}
+    best, *rivals = (np.mean(list(map(sums, runs)), axis=0) for runs in configs[:TESTED])
+    words = [
+        "best",
+        *("worse" if gap.real else "tied" for gap in differences(rivals, best, metric)),
+    ]
+    return {run.job.key: word for runs, word in zip(configs, words, strict=False) for run in runs}
+
+
+def _short_ranking(ranked: Sequence[Outcome], metric: str, verdicts: Mapping[str, str]) -> Table:
     settings = _varying(ranked)
     short = [key.rpartition(".")[2] for key in settings]
     metrics = list(dict.fromkeys([metric, "mae", "accuracy", *_unanswered(ranked)]))
@@ -125,22 +152,33 @@ def _short_ranking(ranked: Sequence[Outcome], metric: str) -> Table:
             *(outcome.job.varied[key] for key in settings),
             *(outcome.missing for _ in without),
             *("failed" if outcome.error else outcome.scores.get(name) for name in metrics),
+            f"{verdicts.get(outcome.job.key, '')} {'(default)' if outcome.job.is_default else ''}",
         ]
         for outcome in ranked[:SHOWN]
     ]
     job = ranked[0].job
-    protocol = naming.protocol_name(job.settings["protocol"])
-    title = f"Jobs by {metric}, data={job.data} protocol={protocol}"
+    shared = {"data": job.data, "protocol": naming.protocol_name(job.settings["protocol"])}
+    named = [
+        f"{key}={value}" for key, value in {**job.varied, **shared}.items() if key not in settings
+    ]
+    title = f"Jobs by {metric}, {' '.join(named)}"
     notes = [f"{len(ranked) - SHOWN} more are in ranking.csv."] if len(ranked) > SHOWN else []
+    notes += (
+        ["A paired test cannot tell a tied job from the best."]
+        if "tied" in verdicts.values()
+        else []
+    )
     headers = short if len(set(short)) == len(short) else settings
-    return Table(title, [*headers, *without, *metrics], rows, notes)
+    return Table(title, [*headers, *without, *metrics, ""], rows, notes)
 
 
 def _unanswered(outcomes: Sequence[Outcome]) -> list[str]:
     return [UNANSWERED] if any(UNANSWERED in outcome.scores for outcome in outcomes) else []
 
 
-def _full_ranking(ranked: Sequence[Outcome], metric: str) -> list[dict[str, Cell]]:
+def _full_ranking(
+    ranked: Sequence[Outcome], metric: str, verdicts: Mapping[str, str]
+) -> list[dict[str, Cell]]:
     return [
         {
             "rank": rank if metric in outcome.scores else None,
@@ -150,6 +188,7 @@ def _full_ranking(ranked: Sequence[Outcome], metric: str) -> list[dict[str, Cell
             "run_id": outcome.run_id,
             "error": outcome.error,
             "without": outcome.missing,
+            "against_best": verdicts.get(outcome.job.key),
         }
         for rank, outcome in enumerate(ranked, 1)
     ]

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,15 +19,17 @@ from stage_lab.lab.sweeps.jobs import Outcome, Space
 from stage_lab.lab.sweeps.launching import Launcher
 from stage_lab.lab.sweeps.summary import CONFIG, claim, summarise, write
 from stage_lab.metrics.scores import METRICS
-from stage_lab.support.cache import fingerprint
-from stage_lab.support.terminal import console
+from stage_lab.support.cache import fingerprint, remembering
+from stage_lab.support.terminal import console, show_notices
 
 log = logging.getLogger(__name__)
 
 
+@remembering()
 def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> None:
     options = config.hydra.sweeper
     _check_options(config)
+    show_notices(once=True)
     # Jobs inherit the ${now:...} that has been resolved by the time they are composed.
     folder, force = Path(config.hydra.sweep.dir), is_forced(config)
     claim(folder, force)
@@ -52,7 +55,7 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
     with tracking.start_run(experiment, name, tags, earlier) as parent:
         write(folder / SWEEP_RECORD, json.dumps({"run_id": parent.id, "jobs": planned}), force)
         family = Family(experiment, parent.id)
-        launcher = Launcher(context, config, family)
+        launcher = Launcher(context, config, family, planned)
         if options.n_trials:
             workers = OmegaConf.select(config, "hydra.launcher.n_jobs", default=1)
             outcomes = search.run(launcher.run, options.max_batch_size or effective_n_jobs(workers))
@@ -61,7 +64,7 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
             batches = (jobs[start : start + size] for start in range(0, len(jobs), size))
             outcomes = [outcome for batch in batches for outcome in launcher.run(batch)]
         outcomes = list({outcome.job.key: outcome for outcome in outcomes}.values())
-        _conclude(outcomes, config, family, parent)
+        _conclude(outcomes, space, family, parent)
         failed = [outcome for outcome in outcomes if outcome.error]
         share = f"{len(failed)} of {len(outcomes)} jobs failed"
         parent.log(tags={tracking.NAME_TAG: f"{name} ({share})" if failed else name})
@@ -77,27 +80,30 @@ def sweep(context: HydraContext, config: DictConfig, arguments: list[str]) -> No
 
 
 def _conclude(
-    outcomes: Sequence[Outcome], config: DictConfig, family: Family, parent: tracking.Run
+    outcomes: Sequence[Outcome], space: Space, family: Family, parent: tracking.Run
 ) -> None:
     """The folder gets its ranking even if the store is out of reach."""
-    folder, force = Path(config.hydra.sweep.dir), is_forced(config)
+    folder, force = Path(space.config.hydra.sweep.dir), is_forced(space.config)
     write(folder / SWEEP_RECORD, json.dumps({"run_id": parent.id, "jobs": len(outcomes)}), force)
     try:
         try:
             outcomes = family.complete(outcomes)
         finally:
-            summary = summarise(outcomes, config.hydra.sweeper.metric, folder, force)
+            summary = summarise(outcomes, space, folder, force)
             console.print(f"\nSaved in {folder}")
         parent.log(points_of(summary.metrics), tags=summary.notes | {"jobs": str(len(outcomes))})
         for file in summary.files:
             parent.artifact(file)
-        for run in {o.job.test: o.folder for o in outcomes if o.folder}.values():
+        for run in {str(o.job.settings["data"]): o.folder for o in outcomes if o.folder}.values():
             parent.dataset(RunFolder(run).record)
     except tracking.StoreError as error:
         raise tracking.StoreError(
             f"{error}. The jobs are saved; run the sweep again to log them"
         ) from error
     console.print(f"MLflow run {parent.id}: {tracking.how_to_open_ui(parent.experiment_id)}")
+    if any(outcome.job.uses_final_split and outcome.folder for outcome in outcomes):
+        table = shlex.join(["stage-lab", "compare", str(folder), "--format", "latex"])
+        console.print(f"\nFor the paper's table, run:\n{table}")
 
 
 def _check_options(config: DictConfig) -> None:

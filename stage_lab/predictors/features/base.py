@@ -2,11 +2,12 @@
 
 import functools
 import inspect
+import pickle
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import compress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -19,11 +20,12 @@ from stage_lab.backends.analysis import Backend
 from stage_lab.backends.dependency import parse
 from stage_lab.backends.spacy_pipelines import pipeline_version
 from stage_lab.german.parse import Parse
-from stage_lab.support.cache import ResultCache, fingerprint
+from stage_lab.support.cache import ResultCache, fingerprint, remembered
 from stage_lab.support.text import words
 from stage_lab.types import Sentence
 
 Features = dict[str, float]
+T = TypeVar("T")
 
 
 class FeatureGroup(TransformerMixin, BaseEstimator, ABC):
@@ -50,18 +52,22 @@ class FeatureGroup(TransformerMixin, BaseEstimator, ABC):
         return self
 
     def fit_transform(self, sentences: Sequence[Sentence], y: object = None) -> sparse.csr_matrix:
+        def prepared() -> dict[str, Any]:
+            self.prepare(sentences)
+            return self._basis()
+
         self.left_out_: dict[str, str] = {}  # Parts whose back end failed, and why.
-        self.prepare(sentences)
-        rows = self.measure(sentences)
-        seen = Counter(name for row in rows for name, value in row.items() if value)
-        self.names_ = sorted(name for name, count in seen.items() if count >= self.min_sentences)
-        matrix = self._matrix(rows)
+        vars(self).update(self._once(prepared, sentences))
+        names, matrix = self._measured(sentences)
+        seen = (matrix != 0).getnnz(axis=0)
+        self.names_ = list(compress(names, seen >= max(1, self.min_sentences)))
+        matrix = self._chosen(names, matrix)
         self.low_ = matrix.min(axis=0).toarray()[0].tolist()
         self.high_ = matrix.max(axis=0).toarray()[0].tolist()
         return self._scale(matrix)
 
     def transform(self, sentences: Sequence[Sentence]) -> sparse.csr_matrix:
-        return self._scale(self._matrix(self.measure(sentences)))
+        return self._scale(self._chosen(*self._measured(sentences)))
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         return np.array(self.names_, dtype=object)
@@ -73,9 +79,30 @@ class FeatureGroup(TransformerMixin, BaseEstimator, ABC):
         self.__dict__.update({name: value for name, value in state.items() if name.endswith("_")})
         return self
 
-    def _matrix(self, rows: Sequence[Features]) -> sparse.csr_matrix:
-        vectorizer = DictVectorizer().fit([dict.fromkeys(self.names_, 1)])
-        return sparse.csr_matrix(vectorizer.transform(rows))
+    def _basis(self) -> dict[str, Any]:
+        """All that `prepare` and `measure` may depend on."""
+        choice = ("min_sentences", "names_", "low_", "high_")
+        return {name: value for name, value in vars(self).items() if name not in choice}
+
+    def _once(self, step: Callable[[], T], sentences: Sequence[Sentence]) -> T:
+        """The second fit, and each job of a sweep, would do the same again."""
+        if not type(self).__module__.startswith("stage_lab."):
+            return step()  # A user's group may depend on anything.
+        key = type(self), step.__name__, pickle.dumps(self._basis()), *sentences
+        return remembered(key, step)
+
+    def _measured(self, sentences: Sequence[Sentence]) -> tuple[list[str], sparse.csr_matrix]:
+        def measured() -> tuple[list[str], sparse.csr_matrix]:
+            matrix = (vectorizer := DictVectorizer()).fit_transform(self.measure(sentences))
+            return vectorizer.feature_names_, sparse.csr_matrix(matrix)
+
+        return self._once(measured, sentences)
+
+    def _chosen(self, names: Sequence[str], matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+        """The columns of `names_`. One of zeros stands for each that these sentences lack."""
+        place = {name: column for column, name in enumerate(names)}
+        padded = sparse.hstack([matrix, sparse.csr_matrix((matrix.shape[0], 1))], format="csr")
+        return padded[:, [place.get(name, len(names)) for name in self.names_]]
 
     def _scale(self, matrix: sparse.csr_matrix) -> sparse.csr_matrix:
         # MinMaxScaler needs a dense matrix. Paths have a minimum of 0, so this one stays sparse.

@@ -1,23 +1,20 @@
 """`bert`: the encoder's CLS vector, reduced to a few dimensions."""
 
-import hashlib
-import logging
-import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
 
 import numpy as np
 
 from stage_lab.backends.embeddings import cls_vectors
+from stage_lab.backends.huggingface import model_version
 from stage_lab.errors import StageLabError, require_one_of
 from stage_lab.predictors.features.base import FeatureGroup, Features
+from stage_lab.predictors.features.umap_layout import Layout, umap_starting
 from stage_lab.support.cache import ResultCache, fingerprint
+from stage_lab.support.terminal import long_step
 from stage_lab.types import Sentence
-
-log = logging.getLogger(__name__)
-
-NEIGHBOURS = 15  # UMAP's default.
 
 
 @dataclass(eq=False, repr=False)
@@ -36,17 +33,10 @@ class EmbeddingFeatures(FeatureGroup):
 
     def prepare(self, sentences: Sequence[Sentence]) -> None:
         require_one_of(LAYOUTS, "projection", self.projection)
-        distinct = {row.tobytes(): row for row in cls_vectors(sentences, self.encoder)}
-        vectors = np.stack(list(distinct.values()))
-        most = min(len(vectors) - 2, vectors.shape[1])
-        if type(self.dimensions) is not int or not 1 <= self.dimensions <= most:
-            raise StageLabError(
-                f"cannot project {len(vectors)} distinct sentences to {self.dimensions} "
-                "dimensions; change model.dimensions, add training rows or leave bert out"
-            )
         settings = fingerprint(self.projection, self.dimensions, self.seed, version("umap-learn"))
+        rows = fingerprint(model_version(self.encoder), [one.phrase for one in sentences])
         [self.weights_] = ResultCache("projection", settings).map(
-            [hashlib.sha256(vectors.tobytes()).hexdigest()], lambda _: [self._learn_map(vectors)]
+            [rows], lambda _: [self._learn_map(sentences)]
         )
 
     def measure(self, sentences: Sequence[Sentence]) -> list[Features]:
@@ -57,31 +47,23 @@ class EmbeddingFeatures(FeatureGroup):
             for vector in cls_vectors(sentences, self.encoder)
         ]
 
-    def _learn_map(self, vectors: np.ndarray) -> list[list[float]]:
+    def _learn_map(self, sentences: Sequence[Sentence]) -> list[list[float]]:
         from sklearn.linear_model import RidgeCV
 
-        layout = LAYOUTS[self.projection](vectors, self.dimensions, self.seed)
+        with LAYOUTS[self.projection]() as lay_out:
+            distinct = {row.tobytes(): row for row in cls_vectors(sentences, self.encoder)}
+            vectors = np.stack(list(distinct.values()))
+            most = min(len(vectors) - 2, vectors.shape[1])
+            if type(self.dimensions) is not int or not 1 <= self.dimensions <= most:
+                raise StageLabError(
+                    f"cannot project {len(vectors)} distinct sentences to {self.dimensions} "
+                    "dimensions; change model.dimensions, add training rows or leave bert out"
+                )
+            with long_step(f"Fitting {self.projection.upper()}"):
+                layout = lay_out(vectors, self.dimensions, self.seed)
         ridge = RidgeCV(alphas=np.logspace(-3, 3, 7)).fit(vectors.astype(float), layout)
         # No intercept is needed: scaling shifts every feature anyway.
         return np.atleast_2d(ridge.coef_).tolist()
-
-
-def _umap_layout(vectors: np.ndarray, dimensions: int, seed: int) -> np.ndarray:
-    from sklearn.neighbors import NearestNeighbors
-
-    log.info("Fitting UMAP, once for these training sentences and this seed.")
-    neighbours = min(NEIGHBOURS, len(vectors) - 1)
-    # Exact neighbours are quicker here than compiling UMAP's approximate search.
-    distances, indices = NearestNeighbors(n_neighbors=neighbours).fit(vectors).kneighbors(vectors)
-    with warnings.catch_warnings(action="ignore"):
-        from umap import UMAP
-
-        return UMAP(
-            n_neighbors=neighbours,
-            n_components=dimensions,
-            random_state=seed,
-            precomputed_knn=(indices, distances.astype(np.float32)),
-        ).fit_transform(vectors)
 
 
 def _pca_layout(vectors: np.ndarray, dimensions: int, seed: int) -> np.ndarray:
@@ -90,4 +72,7 @@ def _pca_layout(vectors: np.ndarray, dimensions: int, seed: int) -> np.ndarray:
     return PCA(dimensions, random_state=seed).fit_transform(vectors)
 
 
-LAYOUTS = {"umap": _umap_layout, "pca": _pca_layout}
+LAYOUTS: dict[str, Callable[[], AbstractContextManager[Layout]]] = {
+    "umap": umap_starting,
+    "pca": lambda: nullcontext(_pca_layout),
+}

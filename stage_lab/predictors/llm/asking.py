@@ -46,7 +46,7 @@ def ask(
             with ThreadPool(chat.concurrency) as pool:
                 yield from pool.imap_unordered(settle, waiting[alone:])
 
-    outcomes = dict(progress(settled(), "Prompting", len(questions)))
+    outcomes = dict(progress(settled(), "Prompting", "prompts", len(questions)))
     return [outcomes[number] for number in range(len(questions))]
 
 

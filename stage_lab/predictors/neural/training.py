@@ -136,7 +136,8 @@ def _train_epoch(
     mixed = settings.mixed_precision and _has_fast_bfloat16(device)
     network.train()
     losses = []
-    for step, batch in enumerate(progress(batches, f"Epoch {epoch + 1}/{settings.epochs}")):
+    title = f"Epoch {epoch + 1}/{settings.epochs}"
+    for step, batch in enumerate(progress(batches, title, "batches")):
         done = (epoch + (step + 0.5) / len(batches)) / settings.epochs
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * _rate_share(settings.schedule, done)

@@ -56,6 +56,16 @@ def test_the_weights_are_logged_once_and_nothing_is_pickled(train):
     assert not any(name.endswith(".pkl") for name in logged)
 
 
+def test_both_places_share_the_weights_and_each_opens_alone(train, tmp_path):
+    address = train("rf_dep")
+    [logged] = tmp_path.glob("mlruns/*/*/artifacts/model")
+    assert (logged / "classifier.skops").samefile("rf_dep/model/classifier.skops")
+    assert not (logged / "manifest.json").samefile("rf_dep/model/manifest.json")
+    expected = lab.predict(load_model("rf_dep"), PHRASES)
+    shutil.rmtree("rf_dep")
+    assert lab.predict(load_model(address), PHRASES).equals(expected)
+
+
 def test_addresses_follow_the_registry(train):
     for name in ("halves", "conjunction"):
         address = train(name)

@@ -121,7 +121,7 @@ def test_five_jobs_with_reuse_a_kill_and_an_outage(train, command, outages, samp
     assert "only 4 of its 5 jobs" in command("stage-lab", "compare", "first").stderr
 
     resumed = train(*sweep, "hydra.sweep.dir=second")
-    assert resumed.stderr.count("Training on") == 1
+    assert resumed.stderr.count("has MAE") == 1
     assert parent_of("second") == parent and tracking.get_run(parent).status == "FINISHED"
     children = sorted((r.tags[tracking.NAME_TAG], r.status) for r in children_of(parent))
     name = "halves-sample-dev-seed0 model.count={}"

@@ -29,7 +29,7 @@ def test_the_message_names_the_fix(command, line, remedy):
 
 def test_options_may_stand_between_settings(command):
     swept = command("train", "model=halves,majority", "-m", "data=sample", "+note=mine")
-    assert swept.returncode == 0 and swept.stderr.count("Training on") == 2
+    assert swept.returncode == 0 and swept.stderr.count("has MAE") == 2
     assert swept.stderr.count("nothing reads note") == 1
     shown = yaml.safe_load(command("train", "seed=4", "--cfg", "job", "name=a").stdout)
     assert (shown["seed"], shown["name"]) == (4, "a")

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import diskcache
 import in_process
 import joblib
 import pytest
@@ -18,7 +19,6 @@ from joblib.externals.loky import get_reusable_executor
 
 from stage_lab.lab.runs import provenance, tracking
 from stage_lab.lab.runs.config import CONFIG_FOLDER
-from stage_lab.support.cache import ResultCache
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("blank_figures")]
 
@@ -215,16 +215,15 @@ def test_a_search_survives_failures_and_resumes(sweep):
 
 @pytest.mark.parametrize("name", sorted(p.stem for p in (CONFIG_FOLDER / "search").glob("*.yaml")))
 def test_each_search_space_runs_and_computes_nothing_twice(sweep, name, tiny_encoder, monkeypatch):
-    stored, put = [], ResultCache.put
+    stored, store = [], diskcache.Cache.set
 
-    def counting_put(cache, text, value):
-        stored.append((cache.backend, cache.version, text))
-        put(cache, text, value)
+    def counting_set(cache, key, value):
+        stored.append((cache.directory, key))
+        store(cache, key, value)
 
-    monkeypatch.setattr(ResultCache, "put", counting_put)
+    monkeypatch.setattr(diskcache.Cache, "set", counting_set)
     small = [] if name == "neural" else ["model.projection=pca"]
-    # The feature models share their code, so one of them shows that a second trial reuses all.
-    trials = 2 if name in ("rf", "neural") else 1
+    trials = 2  # The default settings, and one point of the space.
     small += [f"hydra.sweeper.n_trials={trials}", f"model.encoder={tiny_encoder}"]
     assert sweep(f"search={name}", *small) == ""
     assert [child.status for child in family()[1]] == ["FINISHED"] * trials

@@ -1,5 +1,4 @@
-from functools import partial
-from importlib import import_module
+import sys
 
 import numpy as np
 import pytest
@@ -22,7 +21,7 @@ from stage_lab.predictors.features.additional import (
 from stage_lab.predictors.features.amr import amr_features
 from stage_lab.predictors.features.dependency import DependencyFeatures, dependency_features
 from stage_lab.predictors.features.embedding import EmbeddingFeatures
-from stage_lab.support.cache import caching_disabled
+from stage_lab.support.cache import ResultCache, caching_disabled, remembering
 from stage_lab.types import Sentence
 
 
@@ -137,6 +136,26 @@ def test_scaling_is_min_max_by_the_training_rows(sentences):
     np.testing.assert_allclose(group.transform(new).toarray(), expected, atol=1e-12)
 
 
+def test_remembered_features_are_those_of_a_fresh_fit(sentences, tiny_encoder, monkeypatch):
+    groups = [
+        *(DependencyFeatures(min_sentences=least) for least in (2, 5)),
+        *(EmbeddingFeatures(tiny_encoder, "pca", size) for size in (2, 3)),
+    ]
+
+    def matrices():
+        return [
+            clone(group).fit(train).transform(sentences[-9:]).toarray().tolist()
+            for group in groups
+            for train in (sentences[:20], sentences[20:40])
+        ]
+
+    fresh = matrices()
+    with remembering():
+        assert matrices() == fresh
+        monkeypatch.setattr(ResultCache, "map", lambda *_: pytest.fail("looked up again"))
+        assert matrices() == fresh
+
+
 def test_groups_combine_as_scikit_learn_transformers(sentences):
     union = clone(make_union(DependencyFeatures(), AdditionalFeatures(min_sentences=2)))
     matrix = union.fit_transform(sentences)
@@ -154,12 +173,10 @@ def test_a_vector_does_not_depend_on_its_batch(sentences, tiny_encoder):
 def test_umap_repeats_cold_or_warm_and_treats_all_sentences_alike(
     sentences, tiny_encoder, monkeypatch
 ):
-    # Compiling UMAP takes half a minute, and a few rounds of it run well enough as plain Python.
-    monkeypatch.setattr("numba.config.DISABLE_JIT", True)
-    monkeypatch.setattr("umap.UMAP", partial(import_module("umap").UMAP, n_epochs=11))
     sentences = sentences[:16]
     with caching_disabled():
         cold = EmbeddingFeatures(tiny_encoder).fit_transform(sentences).toarray()
+    assert "umap" not in sys.modules  # Here it would set the number of torch's threads.
     EmbeddingFeatures(tiny_encoder).fit(sentences)
     monkeypatch.setitem(embedding.LAYOUTS, "umap", lambda *_: pytest.fail("fitted again"))
     warm = EmbeddingFeatures(tiny_encoder).fit(sentences)
@@ -169,7 +186,7 @@ def test_umap_repeats_cold_or_warm_and_treats_all_sentences_alike(
 
 def test_too_few_sentences_to_project(sentences, tiny_encoder):
     with pytest.raises(StageLabError, match="cannot project 8 distinct sentences"):
-        EmbeddingFeatures(tiny_encoder).fit(sentences[:8])
+        EmbeddingFeatures(tiny_encoder, "pca").fit(sentences[:8])
 
 
 class Knows:
