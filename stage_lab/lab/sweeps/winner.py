@@ -30,6 +30,8 @@ def final_command(space: Space, winner: Job) -> str:
     words += [line for line in hydra.overrides.hydra if re.match(r"\+*hydra[./]launcher", line)]
     sources = hydra.runtime.config_sources
     words += [f"--config-dir={s.path}" for s in sources if s.provider == "command-line"]
+    if hydra.job.config_name != "config":
+        words.append(f"--config-name={hydra.job.config_name}")
     return shlex.join(["python", "-m", "stage_lab", "-m", *words, "protocol=final", "seed=0,1,2"])
 
 

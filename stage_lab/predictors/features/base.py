@@ -57,7 +57,7 @@ class FeatureGroup(TransformerMixin, BaseEstimator, ABC):
             return self._basis()
 
         self.left_out_: dict[str, str] = {}  # Parts whose back end failed, and why.
-        vars(self).update(self._once(prepared, sentences))
+        self.__dict__.update(self._once(prepared, sentences))
         names, matrix = self._measured(sentences)
         seen = (matrix != 0).getnnz(axis=0)
         self.names_ = list(compress(names, seen >= max(1, self.min_sentences)))

@@ -7,6 +7,7 @@ import functools
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
@@ -35,13 +36,9 @@ def _process() -> ProcessPoolExecutor:
 
 @functools.cache
 def _warm_up() -> None:
-    import numba
-
     # UMAP imports its approximate search, which would compile for half a minute and is not used.
-    was_disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, True
-    import pynndescent  # noqa: F401
-
-    numba.config.DISABLE_JIT = was_disabled
+    with patch("numba.config.DISABLE_JIT", True):
+        import pynndescent  # noqa: F401
     _lay_out(np.random.default_rng(0).random((NEIGHBOURS + 1, 2), np.float32), 2, 0)
 
 
