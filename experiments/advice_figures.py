@@ -7,6 +7,7 @@ import argparse
 import csv
 import json
 import random
+import re
 from pathlib import Path
 
 import stage_lab
@@ -69,6 +70,21 @@ def office(checker, path, seed):
     print(f"clean sentences with a shown issue: {len(shown)} of {len(clean)}", *shown, sep="\n    ")
 
 
+def hard_words(checker, path, seed):
+    """Shown issues of `hard_word`, against the words in square brackets."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    texts = (re.sub(r"[\[\]]", "", line) for line in lines)
+    findings = checker.analyze_many(texts, settings=Settings(select=("hard_word",)))
+    shown = (
+        (n, f, i) for n, fs in enumerate(findings) for f in fs for i in f.issues_from("consider")
+    )
+    raised = {(n, finding.words_of(issue)) for n, finding, issue in shown}
+    wanted = {(n, word) for n, line in enumerate(lines) for word in re.findall(r"\[(.*?)\]", line)}
+    print_scores("hard_word", raised, wanted)
+    for name, words in (("needless:", raised - wanted), ("missed:", wanted - raised)):
+        print(name, *(word for _, word in sorted(words)))
+
+
 def splits(checker, path, seed):
     """Against the sentences that people split. Thresholds were chosen on the even documents."""
     rows = [row for row in table(path) if row["alignment"].startswith("1:")]
@@ -112,7 +128,9 @@ def print_draw(pairs, seed):
 
 
 if __name__ == "__main__":
-    figures = {each.__name__: each for each in (levels, cases, office, splits, issues, fixes)}
+    figures = {
+        each.__name__: each for each in (levels, cases, office, hard_words, splits, issues, fixes)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
     parser.add_argument("path", type=Path)

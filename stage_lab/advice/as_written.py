@@ -4,6 +4,8 @@ import bisect
 import functools
 import itertools
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from stage_lab.advice.parsed import Parsed
@@ -29,6 +31,7 @@ _BEFORE_A_NAME = re.compile(
     r"(?:\b(?:Frau|Herrn?|Dr\.|Prof\.|Familie|Firma|namens)|(?<![\d.,])\d{5}) (?:\w+-)?\Z"
 )
 _PARTNERS = re.compile(r"\b(\w+) ?& ?(\w+)( (?:GmbH|AG|KG|OHG|GbR)\b)?")
+_BOUND = re.compile(r"(?<![^\s(])(?=(\S+?)[\u00a0\u202f\u2007]([\w€%]+))")
 
 
 class AsWritten:
@@ -59,13 +62,14 @@ class AsWritten:
         """Also as one of the office's terms, which may be a mere sign."""
         if " ".join(self.sentence.written[slice(*marks)].split()) in self.sentence.settings.terms:
             return True
-        return marks[0] in self._in_terms or any(
-            start <= marks[0] and marks[1] <= end for start, end in self.exempt
-        )
+        return marks[0] in self._passed_over
 
     def allows(self, edit: Range, fix: str) -> bool:
         """A fix may move what is kept. Of a quantity it may change all the amount or the unit."""
         text, written = wording(self.sentence), self.sentence.written
+        # Without a parse, as in an overlong sentence, names cannot be told.
+        if not self.sentence.words or not _keeps_unseen(written[slice(*edit)], fix):
+            return False
         quantities = (
             text.range(*quantity.span())
             for quantity in text.quantities
@@ -77,15 +81,28 @@ class AsWritten:
                 before, after = written[start : edit[0]], written[edit[1] : end]
                 old = before + written[slice(*edit)] + after
                 words = r"\s+".join(map(re.escape, written[start:end].split()))
-                whole = re.compile(rf"(?<!\w){words}(?![\w·-])")
+                whole = re.compile(rf"(?<!\w){words}(?!\w)")
                 if len(whole.findall(before + fix + after)) < max(1, len(whole.findall(old))):
                     return False
         return True
 
     @functools.cached_property
-    def _in_terms(self) -> set[int]:
+    def _passed_over(self) -> set[int]:
         own = self.sentence.settings.known_terms.own_words(self.sentence.words)
-        return {at for index in own for at in range(*self.sentence.places[index])}
+        ranges = (*self.exempt, *(self.sentence.places[index] for index in own))
+        return {at for start, end in ranges for at in range(start, end)}
+
+
+def _keeps_unseen(old: str, new: str) -> bool:
+    """Whether `new` has every anchor of `old` once, and loosens no no-break space."""
+    loosened = any(f"{left} {right}" in new for left, right in _BOUND.findall(old))
+    return not loosened and Counter(filter(_is_anchor, old)) == Counter(filter(_is_anchor, new))
+
+
+def _is_anchor(character: str) -> bool:
+    """Editors stand one of these in for a field, a note or a picture. A soft hyphen is none."""
+    is_unseen = unicodedata.category(character) in ("Cf", "Co") and character != "\u00ad"
+    return is_unseen or character == "\ufffc"
 
 
 def _is_name(text: Wording, run: re.Match[str]) -> bool:

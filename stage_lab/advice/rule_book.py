@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from stage_lab.advice import checks
 from stage_lab.advice.as_written import AsWritten
 from stage_lab.advice.choices import Choices
-from stage_lab.advice.harm import is_harmless
 from stage_lab.advice.levels import LEVELS
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Construction, Fault, Rule
@@ -75,7 +74,6 @@ def faults(sentence: Parsed, max_statements: int) -> list[tuple[Rule, Fault]]:
 def _harmless(fault: Fault, as_written: AsWritten) -> Fault:
     """Its fix, if that may stand, has the range that it `replaces`."""
     fix, edit = fault.fix, fault.replaces or (fault.ranges[0][0], fault.ranges[-1][1])
-    old = as_written.sentence.written[slice(*edit)]
-    if fix is not None and is_harmless(old, fix) and as_written.allows(edit, fix):
+    if fix is not None and as_written.allows(edit, fix):
         return fault._replace(replaces=edit)
     return fault._replace(fix=None, replaces=None, sure=False)

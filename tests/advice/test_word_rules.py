@@ -1,5 +1,7 @@
 """What the examples in the word rules' own files cannot show: settings, files and odd input."""
 
+import tomllib
+
 import pytest
 from advice_stand_ins import checker_counting
 from hypothesis import given, settings
@@ -8,6 +10,8 @@ from hypothesis import strategies as st
 from stage_lab.advice.rule_book import rules
 from stage_lab.advice.settings import Settings
 from stage_lab.advice.vocabulary.compounds import parts
+from stage_lab.advice.vocabulary.word_list import PATH
+from stage_lab.german.abbreviations import read_as
 from stage_lab.german.lexicon import words
 
 WORD_RULES = tuple(rule.id for rule in rules().values() if rule.about_words)
@@ -64,6 +68,7 @@ def test_a_compound_is_cut_between_its_words_only(split):
         ("Wir haben hundert zwanzig Gäste.", {"hundert zwanzig": None}),
         ("Im Teich schwimmen viel hundert Fische.", {"hundert": None}),
         ("Das steht in Teil I bis III.", {"I": None, "III": None}),
+        ("Nehmen Sie ein bis maximal zwei Tabletten.", {"ein bis maximal zwei": None}),
         ("Der Saft hat 5 mg/5 ml.", {"mg/5 ml": None}),
         ("Das kostet 3 Mio. € im Jahr.", {"3 Mio": None, "Mio. €": "Millionen Euro"}),
         ("Ab 38,5 °C nehmen Sie 50 µg.", {"°C": "Grad Celsius", "µg": "Mikrogramm"}),
@@ -99,6 +104,7 @@ def test_a_genitive_that_names_no_owner_gets_no_von(text):
         ("Nehmen Sie 50 mg davon.", True),
         ("Wir sind nach 5 km da.", False),
         ("Sie haben vierzehn Tage Zeit.", True),
+        ("Nehmen Sie von Vitamin B12 zwei Tropfen.", False),
         ("Wir lesen die drei Musketiere.", False),
         ("Das kostet 9 € im Monat.", True),
         ("Es gibt Kaffee & Kuchen.", False),
@@ -169,3 +175,14 @@ def test_marks_hold_something_to_see_and_fixes_change_something(text):
         for issue in finding.issues:
             assert finding.words_of(issue)
             assert issue.applied_to(finding.text) != finding.text
+
+
+def test_no_word_that_a_fix_brings_in_raises_an_issue_itself():
+    lists = tomllib.loads(PATH.with_name("hard_words.toml").read_text("utf-8"))
+    new = [word for name in ("same_place", "adjectives", "verbs") for word in lists[name].values()]
+    for where in ("anywhere", "number", "adverb", "unit", "day"):
+        rows = (row for row in read_as(where).values() if row.grade != "hint")
+        new += (form for row in rows for form in row.full.split("/"))
+    new += ("Paragraf", "Prozent", "Promille", "Grad Celsius")
+    findings = CHECKER.analyze_many(new, settings=Settings(select=WORD_RULES))
+    assert [f.text for found in findings for f in found if f.reaches("consider")] == []

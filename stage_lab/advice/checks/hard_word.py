@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from stage_lab.advice.rule import Fault, Message, Rule
+from stage_lab.advice.vocabulary.compounds import parts
 from stage_lab.advice.vocabulary.habits import in_own_spelling, is_explained
 from stage_lab.advice.vocabulary.rarity import has_known_end, is_foreign, is_rare
 from stage_lab.advice.vocabulary.word_list import look_up
@@ -45,10 +46,27 @@ def _find(text: Wording) -> Iterator[Fault]:
             is_own = table is tables[0]
             if is_own or not (run[0][0].isupper() and is_explained(sentence, run[0])):
                 yield _with_plain_word(text, run.start(), done, plain, is_own)
-        elif len(run[0]) > 3 and is_rare(run[0]) and _is_ordinary_word(text, run):
-            marks = (text.range(*run.span()),)
-            is_hard = is_foreign(run[0]) or _is_opaque_noun(text, run)
-            yield Fault(marks) if is_hard else Fault(marks, level="note", message=_RARE)
+        elif (fault := _unlisted(text, run)) and not is_explained(sentence, run[0]):
+            yield fault
+
+
+def _unlisted(text: Wording, run: re.Match[str]) -> Fault | None:
+    word, marks = run[0], (text.range(*run.span()),)
+    if len(word) < 4:
+        return None
+    # A compound is as hard as its parts, with or without hyphens.
+    is_compound = len(word) > text.sentence.settings.max_letters or not look_up(word).frequency
+    found = parts(word, text.sentence.settings.max_letters) if is_compound else ()
+    pieces = [form for part in found if part != word for form in (part, part.removesuffix("s"))]
+    is_listed = any(piece.lower() in _official() for piece in pieces)
+    if is_listed or any(
+        look_up(form).is_official for form in (word, word.removesuffix("s"), *pieces)
+    ):
+        return Fault(marks)
+    if not (is_rare(word) and _is_ordinary_word(text, run)):
+        return None
+    is_hard = is_foreign(word) or _is_opaque_noun(text, run)
+    return Fault(marks) if is_hard else Fault(marks, level="note", message=_RARE)
 
 
 def _is_opaque_noun(text: Wording, run: re.Match[str]) -> bool:
@@ -58,16 +76,12 @@ def _is_opaque_noun(text: Wording, run: re.Match[str]) -> bool:
 
 
 def _is_ordinary_word(text: Wording, run: re.Match[str]) -> bool:
-    """No name, abbreviation or piece of a word, and not explained."""
+    """No name, abbreviation or piece of a word."""
     word, entry, tag = run[0], look_up(run[0]), text.word(run.start()).tag
-    if not word[1:].islower() or "E" in entry.kinds:
-        return False
     signs_of_a_noun = entry.is_noun + is_foreign(word) + (tag != "NE")
-    if word[0].isupper() and signs_of_a_noun < 2:
-        return False
-    if re.match(r"\. *\w", text.after(run.end())) or text.is_joined(*run.span()):
-        return False
-    return not is_explained(text.sentence, word)
+    is_name = "E" in entry.kinds or (word[0].isupper() and signs_of_a_noun < 2)
+    is_piece = re.match(r"\. *\w", text.after(run.end())) or text.is_joined(*run.span())
+    return word[1:].islower() and not (is_name or is_piece)
 
 
 def _listed(text: Wording, index: int, table: _Table) -> Iterator[tuple[int, _Plain]]:
@@ -177,6 +191,7 @@ RULE = Rule(
         "[Zudem] fehlen die [erforderlichen] Papiere.": "Außerdem fehlen die nötigen Papiere.",
         "Der Pass wird [benötigt].": None,
         "Sie sind zur [Mitwirkung] verpflichtet.": None,
+        "Ihre Anmeldung ist [verbindlich].": None,
         "Die [Subsidiarität] ist wichtig.": None,
     },
     traps=(

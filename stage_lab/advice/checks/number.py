@@ -12,7 +12,7 @@ from stage_lab.advice.vocabulary.wording import Wording, wording
 
 _NUMBER_WORD = re.compile(rf"\b({NUMBER_WORD}|[Ee]in(?:e[mnr]?|s)?)(mal)?\b")
 _RANGE = re.compile(r"\d\d?(?:-mal|-)? (?:bis|oder|von) \d\d?(?:-mal)?")
-_VAGUE = re.compile(r"\b(?:paar|viele?[nr]?|mehrere[nr]?|einige[nr]?|etliche|manch) \Z", re.I)
+_VAGUE = re.compile(r"\b(?:paar|(?:viel|wenig|mehrer|einig|etlich|manch)e?[nr]?) \Z", re.I)
 _CLOCK = re.compile(r"\b(?:halb|viertel|Viertel (?:vor|nach)) \Z")
 _FRACTION = re.compile(r"(?<![\d/.])(?:1/[2-8]|2/3|3/4)(?= [^\W\d])|[¼½¾⅓⅔]")
 _ROMAN = re.compile(r"(?<![\w/.-])(?=[IVX]|[MDCL]{2}\w\w)(M*C?[MD]?C*X?[CL]?X*I?[XV]?I*)(?![\w/])")
@@ -88,9 +88,10 @@ def _number_words(text: Wording, quantity: re.Match[str]) -> Fault | None:
         return Fault(marks, digits if _RANGE.fullmatch(as_range) else None)
     if amount.lower().startswith(("hundert", "tausend")) and not _MONEY.match(after):
         return Fault(marks)  # These often just mean many.
-    # After an article or in a heading it may be a title: "die drei Musketiere".
+    # After an article or in a heading it may be a title, and after a digit it may run into that.
     is_count = words[0][2] or (text.word(end + 1).tag == "NN" and not text.has_article(start))
-    return Fault(marks, digits, sure=bool(is_count) and not text.sentence.reading.is_fragment)
+    is_doubtful = text.sentence.reading.is_fragment or re.search(r"\d\W*\Z", before)
+    return Fault(marks, digits, sure=bool(is_count) and largest < 100 and not is_doubtful)
 
 
 def _value(word: re.Match[str]) -> int:

@@ -6,13 +6,14 @@ from stage_lab.german.abbreviations import Abbreviation, read_as
 
 _ATOM = "zwei|drei|vier|fünf|sechs?|sieb(?:en)?|acht|neun|zehn|elf|zwölf|zwanzig|hundert|tausend"
 NUMBER_WORD = rf"(?i:(?:ein(?:und)?)?(?:{_ATOM})(?:{_ATOM}|(?:z|ß|ss)ig|und|eins?)*)"
-FIGURE = r"\d++(?:[.,:/]\d++| \d{3}\b)*+|[¼½¾⅓⅔]"
+_FIGURE = r"\d++(?:[.,:/]\d++| \d{3}\b)*+|[¼½¾⅓⅔]"
 _NUMBER = (
-    rf"(?:{FIGURE}|(?:{NUMBER_WORD}(?:mal|einhalb)?|[IVX]+|null|anderthalb|halbe[mnrs]?)\b"
+    rf"(?:{_FIGURE}|(?:{NUMBER_WORD}(?:mal|einhalb)?|[IVX]+|null|(?:andert|einein)halb|halbe[mnrs]?)\b"
     # Elsewhere this is the article.
     r"|[Ee]in(?:mal|e[mnr]?|s)?(?=-? (?:bis|oder|und|zwei|hundert|tausend|[Kk]omma)\b|, ))"
 )
-_LINK = r"-? (?:bis|oder|und|von|[Kk]omma) | ?[-–] ?|(?<=[a-z]), | "
+_ROUGHLY = "zu|etwa|maximal|höchstens"
+_LINK = rf"-? (?:bis|oder|und|von|[Kk]omma) (?:(?:{_ROUGHLY}) )?| ?[-–] ?|(?<=[a-z]), | "
 
 _SIGNS = {"%": "Prozent", "‰": "Promille", "€": "Euro", "$": "Dollar", "£": "Pfund"}
 _SIGNS |= {"°C": "Grad Celsius", "°": "Grad"}

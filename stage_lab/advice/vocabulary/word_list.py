@@ -13,11 +13,12 @@ class Entry(NamedTuple):
     """`frequency` is on the Zipf scale: 3 is once in a million words, 4 is ten times.
 
     `kinds` has m, f or n for a noun's basic form, p for a plural, o for another form of a noun,
-    E for a name and A for an abbreviation.
+    E for a name and A for an abbreviation. `is_official` marks the language of offices and experts.
     """
 
     frequency: float = 0
     kinds: str = ""
+    is_official: bool = False
 
     @property
     def genders(self) -> set[str]:
@@ -34,8 +35,8 @@ def look_up(word: str) -> Entry:
     index = bisect.bisect_left(lines, key)
     if index == len(lines) or not lines[index].startswith(key):
         return Entry()
-    _, frequency, kinds = lines[index].split(" ")
-    return Entry(float(frequency), kinds)
+    _, frequency, kinds, *mark = lines[index].split(" ")
+    return Entry(float(frequency), kinds, bool(mark))
 
 
 @functools.cache
