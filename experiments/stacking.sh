@@ -1,7 +1,7 @@
 #!/bin/sh
 # Does stacking the rules, the forest and light beat each of them alone? All train on the corpus
-# alone. About 8 minutes on dev, and five times that with protocol=cv. Arguments are overrides for
-# every run, such as record=experiments/results/questions.
+# alone. About 3 CPU minutes on dev. OUT names the runs' folder. Arguments are overrides for
+# every run, such as protocol=cv or record=experiments/results/questions.
 set -e
 OUT=${OUT:-outputs/stacking}
 
