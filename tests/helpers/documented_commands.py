@@ -172,7 +172,7 @@ class Reader:
 
     def has_sources(self, given):
         if not given["sources"]:
-            self.train(["model=halves"])
+            self.train(["model=halves", f"protocol={given['protocol'] or 'dev'}"])
         return all(s.endswith(".csv") or (ROOT / s).is_dir() for s in given["sources"] or ())
 
     def provide(self, path):
