@@ -19,6 +19,8 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 from writer_files import docx, paragraph, pdf, run, table, text_at
 
+from stage_lab.checker.server.page_edits import edits_of
+from stage_lab.checker.server.page_requests import EditedFile
 from stage_lab.documents.document import Document, Opening
 from stage_lab.documents.editing.blocks import blocks
 from stage_lab.documents.editing.edits import Edit, applied
@@ -184,6 +186,36 @@ def test_after_any_edits_each_block_holds_its_own_text_or_the_edit_is_named(name
     assert [b for b in texts_of(copy, name) if b[1]] == [b for b in wanted if b[1]]
     if name == "a.docx":
         assert rejected(copy) == document.prose and not unplaced
+
+
+@pytest.mark.parametrize("name", FILES)
+@settings(max_examples=80)
+@given(st.data())
+def test_the_editors_edits_anywhere_read_as_they_were_made_or_are_named(name, draws):
+    document = read_document(FILES[name], name)
+    text = document.prose.replace("\r\n", "\n").removesuffix("\n")
+    cuts = sorted(draws.draw(st.sets(st.integers(0, len(text)), max_size=6)))
+    made = [
+        (a, min(b, a + 14), draws.draw(NEW)) for a, b in zip(cuts[::2], cuts[1::2], strict=False)
+    ]
+    text = applied(text, (Edit(start, text[start:end], new) for start, end, new in made))
+    edits = edits_of(document, EditedFile(data="", text=text, edits=made))
+    assert applied(document.prose, edits).split() == text.split()
+    copy, unplaced = with_edits(FILES[name], document, edits)
+    wanted = applied(document.prose, (edit for edit in edits if edit not in unplaced))
+    assert read_document(copy, name).prose.split() == wanted.split()
+    if name == "a.txt":
+        assert copy == text.replace("\n", "\r\n").encode("utf-16")
+    if name == "a.docx":
+        assert rejected(copy) == document.prose
+
+
+def test_a_picture_that_opens_a_line_stays_there():
+    data, pair = (
+        b"<p><img src=a> Weil es regnet, lesen wir.",
+        ("Weil es regnet, lesen wir", "Wir lesen"),
+    )
+    assert written(data, "a.html", pair) == (b"<p><img src=a> Wir lesen.", [])
 
 
 @pytest.mark.parametrize("name", ["a.docx", "a.md", "a.html"])

@@ -40,17 +40,16 @@ def fix_file(path: Path, target: Path, checks: FileChecks, force: bool = False) 
             document = read_document(data, str(target), checks.whole_page)
             return document, checker.analyze_documents([(document, settings)], None)[0]
 
-        applied = 0
+        (document, findings), applied = check(data), 0
         refused: set[tuple[str, str]] = set()
         for _ in range(ROUNDS):
-            document, findings = check(data)
             edits = list(_fixes(findings, level, refused))
             if not edits:
                 break
             data, unplaced = with_edits(data, document, edits, checks.whole_page)
             refused |= {(edit.old, edit.new) for edit in unplaced}
             applied += len(edits) - len(unplaced)
-        document, findings = check(data)
+            document, findings = check(data)
         if document.kind == "word":
             data = commented_copy(data, findings, checks.language, level)
         with destination.opened(target) as stream:

@@ -22,7 +22,7 @@ def edits_of(document: Document, sent: EditedFile) -> list[Edit] | None:
     edits = [
         Edit(places[start], prose[places[start] : places[end]], new)
         for start, end, new in sent.edits
-        if end < len(places)
+        if start <= end < len(places)
     ]
     if LINE_END.sub("\n", applied(prose, edits)).rstrip("\n") != sent.text.rstrip("\n"):
         return _line_by_line(document, sent)

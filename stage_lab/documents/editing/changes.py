@@ -82,14 +82,18 @@ def changes(edit: Edit, prose: str, spans: Sequence[Span], inserted: str) -> lis
 
 def _strands(parts: list[Edit], span: Span, prose: str) -> bool:
     """Whether an object loses its line, a blank, or the words on either side of it."""
+    # A picture that opens a line illustrates it, and is no word of its sentence.
+    leads = span.shown == "picture" and prose[span.start - 1 : span.start] in ("", "\n")
     for part in parts:
         if part.start <= span.end and span.start <= part.end and "\n" in part.old:
             return True
-        if span.kind == "object" and part.start < span.start < part.end:
-            return True
+        if span.kind == "aside" or leads:
+            continue
         between = prose[min(part.end, span.start) : max(part.start, span.start)]
-        is_beside = span.kind == "object" and not between.strip(" ")
-        if is_beside and (len(parts) > 1 or (part.old.isspace() and "\n" not in part.new)):
+        takes_blank = part.old.isspace() and "\n" not in part.new
+        if part.start < span.start < part.end or (
+            not between.strip(" ") and (len(parts) > 1 or takes_blank)
+        ):
             return True
     return False
 
