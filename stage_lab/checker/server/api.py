@@ -16,7 +16,7 @@ from stage_lab.checker.reports.wording import Language
 from stage_lab.checker.server.guards import add_guards
 from stage_lab.checker.server.languagetool.relay import Relay
 from stage_lab.checker.server.languagetool.routes import languagetool_routes
-from stage_lab.checker.server.page import page_routes
+from stage_lab.checker.server.page import page_routes, static_files
 from stage_lab.checker.server.page_files import file_routes
 from stage_lab.checker.server.page_wording import PAGE_WORDING
 from stage_lab.checker.server.refusals import add_refusals
@@ -81,6 +81,7 @@ def create_app(
     shared = SharedChecker(checker, settings or Settings())
     app.include_router(_api_routes(shared))
     app.include_router(page_routes(shared), include_in_schema=False)
+    app.mount("/static", static_files())
     app.include_router(file_routes(shared), include_in_schema=False)
     app.include_router(languagetool_routes(shared, relay), include_in_schema=False)
     return app

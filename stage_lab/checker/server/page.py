@@ -1,13 +1,15 @@
 """The writer's page, and the check that only it uses."""
 
 import dataclasses
+import mimetypes
 import secrets
 from pathlib import Path
 
 import jinja2
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
 
 from stage_lab.advice.levels import LEVELS, at_least
 from stage_lab.advice.rule_book import in_force, rules
@@ -24,10 +26,14 @@ from stage_lab.checker.server.utf16 import code_points, utf16_offsets
 from stage_lab.documents.document import Document
 from stage_lab.documents.readers import SUFFIXES, is_html
 
-STATIC = Path(__file__).with_name("static")
 TEMPLATE = Path(__file__).with_name("templates") / "page.html"
-# Python would ask the system, and Windows may answer that a script is plain text.
-CONTENT_TYPES = {".js": "text/javascript", ".css": "text/css", ".txt": "text/plain"}
+
+
+def static_files() -> StaticFiles:
+    # Python asks the system, and Windows may answer that a script is plain text.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    return StaticFiles(directory=Path(__file__).with_name("static"))
 
 
 def page_routes(checker: SharedChecker) -> APIRouter:
@@ -38,11 +44,6 @@ def page_routes(checker: SharedChecker) -> APIRouter:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
-    assets = {
-        path.relative_to(STATIC).as_posix(): (path.read_bytes(), CONTENT_TYPES[path.suffix])
-        for path in STATIC.rglob("*")
-        if path.suffix in CONTENT_TYPES
-    }
 
     @routes.get("/")
     async def page(request: Request, language: Language | None = None) -> Response:
@@ -66,13 +67,6 @@ def page_routes(checker: SharedChecker) -> APIRouter:
         text = template.render(language=language, words=words, config=config, suffixes=SUFFIXES)
         policy = f"{POLICY}; style-src 'self' 'nonce-{nonce}'"
         return HTMLResponse(text, headers={"Content-Security-Policy": policy})
-
-    @routes.api_route("/static/{name:path}", methods=["GET", "HEAD"])
-    async def asset(name: str) -> Response:
-        if name not in assets:
-            raise HTTPException(404)
-        content, content_type = assets[name]
-        return Response(content, media_type=content_type)
 
     @routes.post("/page/check", max_body_size=2 * MAX_TEXT_BYTES)
     async def check(request: Request, body: TextToCheck) -> Response:

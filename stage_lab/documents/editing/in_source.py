@@ -12,7 +12,7 @@ from stage_lab.documents.editing.edits import Edit, applied
 from stage_lab.documents.editing.source_spans import CLOSING, OPENING, source_spans
 
 # A line break that can go without leaving half a pair of tags.
-_BREAK = r"(?:[\s>\\]|<br ?/?>|(?<=\s)(?:[-*+]|\d+[.)])(?= )|</p>\s*<p\b[^>]*>|</li>\s*<li\b[^>]*>)"
+_BREAK = r"(?:[\s>\\]|<br ?/?>|</p>\s*<p\b[^>]*>)"
 _BETWEEN_LINES = re.compile(rf"(?:{CLOSING})*+(?P<break>{_BREAK}++)(?:{OPENING})*+")
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<|~]|&(?=#?\w+;)")
 _BLOCK_SIGN = re.compile(r"\n(\d+(?=[.)](?!\S))|(?=[#>+=-]))")
