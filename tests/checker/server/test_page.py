@@ -310,6 +310,20 @@ def test_one_round_with_all_rules(page):
         marks(page, "ggf.", "Schwerbehindertenausweis")
 
 
+def test_what_a_file_marks_as_another_language_gets_no_fix(page, tmp_path):
+    with with_scarf_rule(tmp_path), Served() as server:
+        page.goto(f"{server.url}/?language=en")
+        drop(page, "a.html", '<p>😀 Ein Schal.<p>Kauf den <i lang="en">Schal</i> da.'.encode())
+        shows(page, "#findings .rewrite", "Sure fix")
+        paste(page, "Anna lacht. ")
+        expect(page.locator("#pending")).to_be_hidden()
+        expect(page.locator("#findings .primary")).to_have_count(1)
+        press(page, "Apply")
+        holds(page, "Anna lacht. 😀 Ein Hut.\nKauf den Schal da.")
+        expect(page.locator("#pending")).to_be_hidden()
+        expect(page.locator("#findings .primary")).to_have_count(0)
+
+
 def test_a_repeated_word_is_one_card(page, tmp_path):
     with with_scarf_rule(tmp_path), Served() as server:
         page.goto(f"{server.url}/?language=en")
