@@ -75,7 +75,7 @@ def test_files_are_checked_and_nothing_is_written(url, home):
         "a.pdf: Die PDF-Datei"
     )
     written = {path.name for path in home.iterdir() if path.is_file() or any(path.iterdir())}
-    assert written == {"spacy", "stage-lab.toml"}
+    assert written == {"spacy", "strings", "stage-lab.toml"}  # The first two are the parser's.
 
 
 def test_an_empty_file_gets_a_notice(url):
