@@ -1,6 +1,7 @@
 """The figures of docs/checker.md, which gives the commands.
 
-`issues` and `fixes` print a random draw to be read, since no file holds their right answers.
+`issues`, `fixes`, `changes` and `suggestions` print a random draw to be read, since no file holds
+their right answers.
 """
 
 import argparse
@@ -8,6 +9,8 @@ import csv
 import json
 import random
 import re
+import subprocess
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import stage_lab
@@ -16,6 +19,8 @@ from stage_lab.advice.rule_book import rules
 from stage_lab.advice.settings import Settings
 
 DRAW = 100
+DRAFTS = Path(__file__).parents[1] / "tests/advice/drafts.txt"
+SIDES = ("original", "simplification")
 STATEMENTS_ALONE = Settings(select=(STATEMENTS,))
 
 
@@ -120,6 +125,62 @@ def fixes(checker, folder, seed):
     print_draw(fixed, seed)
 
 
+def unseen(checker, mirror, seed):
+    """Prints the text for `changes` and `suggestions`. The word rules saw Klexikon's A to C."""
+    pairs = table(next(mirror.glob("rstodden/**/manual/open/test.csv")))
+    lines = {row[side] for row in pairs if row["domain"] == "health" for side in SIDES}
+    others = sorted({row["original"] for row in pairs if row["domain"] != "health"})
+    articles = (p.read_text("utf-8") for p in sorted(mirror.glob("dennlinger/**/[D-Z]*.txt")))
+    lexicon = [line for text in articles for line in text.splitlines() if line[:1] not in "= "]
+    draw = random.Random(seed).sample
+    print(
+        DRAFTS.read_text("utf-8"),
+        *sorted(lines),
+        *draw(others, 600),
+        *draw(lexicon, 900),
+        sep="\n\n",
+    )
+
+
+def changes(checker, path, seed):
+    """What `--fix` changes in a text, word by word."""
+    copy = path.with_suffix(".fixed.txt")
+    subprocess.run(
+        ["stage-lab", "check", path, "--fix", "--force", "-o", copy], capture_output=True
+    )
+    found = []
+    texts = (file.read_text("utf-8").split("\n\n") for file in (path, copy))
+    for paragraphs in zip(*texts, strict=True):
+        old, new = (re.findall(r"\S+|\n", paragraph) for paragraph in paragraphs)
+        for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+            if kind != "equal":
+                words = [
+                    *old[max(0, a - 9) : a],
+                    "[",
+                    *old[a:b],
+                    "=>",
+                    *new[c:d],
+                    "]",
+                    *old[b : b + 7],
+                ]
+                found.append(" ".join(words).replace("\n", "⏎"))
+    print(f"{len(found)} changes")
+    for number, change in enumerate(random.Random(seed).sample(found, min(300, len(found))), 1):
+        print(number, change)
+
+
+def suggestions(checker, path, seed):
+    """Those of the rules about words, and of `genitive`."""
+    chosen = tuple(
+        rule.id for rule in rules().values() if rule.about_words or rule.id == "genitive"
+    )
+    findings = checker.analyze_file(path, settings=Settings(select=chosen))
+    shown = [(f, issue) for f in findings for issue in f.issues_from("consider")]
+    offered = [(finding, issue) for finding, issue in shown if issue.fix and not issue.sure]
+    print(f"{len(shown)} shown issues, {len(offered)} with a suggestion")
+    print_draw(offered, seed)
+
+
 def print_draw(pairs, seed):
     for number, (finding, issue) in enumerate(random.Random(seed).sample(pairs, DRAW), 1):
         marked = "".join(f"[{p}]" if n % 2 else p for n, p in enumerate(finding.pieces(issue)))
@@ -128,8 +189,9 @@ def print_draw(pairs, seed):
 
 
 if __name__ == "__main__":
+    measures = (levels, cases, office, hard_words, splits)
     figures = {
-        each.__name__: each for each in (levels, cases, office, hard_words, splits, issues, fixes)
+        each.__name__: each for each in (*measures, issues, fixes, unseen, changes, suggestions)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
