@@ -145,9 +145,8 @@ def unseen(checker, mirror, seed):
 def changes(checker, path, seed):
     """What `--fix` changes in a text, word by word."""
     copy = path.with_suffix(".fixed.txt")
-    subprocess.run(
-        ["stage-lab", "check", path, "--fix", "--force", "-o", copy], capture_output=True
-    )
+    copy.unlink(missing_ok=True)
+    subprocess.run(["stage-lab", "check", path, "--fix", "-o", copy], stdout=subprocess.DEVNULL)
     found = []
     texts = (file.read_text("utf-8").split("\n\n") for file in (path, copy))
     for paragraphs in zip(*texts, strict=True):

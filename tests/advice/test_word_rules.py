@@ -69,6 +69,7 @@ def test_a_compound_is_cut_between_its_words_only(split):
         ("Im Teich schwimmen viel hundert Fische.", {"hundert": None}),
         ("Das steht in Teil I bis III.", {"I": None, "III": None}),
         ("Nehmen Sie ein bis maximal zwei Tabletten.", {"ein bis maximal zwei": None}),
+        ("Wir öffnen tägl.", {"tägl.": "täglich."}),
         ("Der Saft hat 5 mg/5 ml.", {"mg/5 ml": None}),
         ("Das kostet 3 Mio. € im Jahr.", {"3 Mio": None, "Mio. €": "Millionen Euro"}),
         ("Ab 38,5 °C nehmen Sie 50 µg.", {"°C": "Grad Celsius", "µg": "Mikrogramm"}),
@@ -164,6 +165,9 @@ def test_a_paragraph_of_plain_sentences_passes():
 
 PIECES = [
     *words("z.B. usw. SGB II § % ; / & zwei acht 3,5 km Mo. Hauptstr. Krankenversicherung ist İß"),
+    *words(
+        "max. tägl. Mio. € mg °C Std. Nr. Fr. ein bis hundert mal 1/2 „ “ Anna der Amt für a.de"
+    ),
     *"   \n-.\u00a0\u00ad\u200b\u0308",
 ]
 

@@ -110,7 +110,7 @@ def _counts(text: Wording, match: re.Match[str]) -> bool:
     if word[0].isupper() and not (text.opens_sentence(match.start()) or before.endswith(": ")):
         return False
     if word.lower() in ("acht", "sieben"):
-        following = text.word(min(match.end() + 1, len(text.text) - 1))
+        following = text.word(match.end() + 1)
         return following.tag in ("NN", "NE", "ADJA") or following.text in ("bis", "von", "oder")
     return True
 

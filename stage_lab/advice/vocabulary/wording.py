@@ -51,8 +51,8 @@ class Wording:
         return self.text[offset : offset + _NEAR]
 
     def word(self, offset: int) -> Word:
-        """The parsed word at this place. It is blank in a sentence too long to parse."""
-        places = self.sentence.places
+        """The parsed word at this place. It is blank past the end, and without a parse."""
+        places, offset = self.sentence.places, min(offset, len(self.text))
         index = bisect.bisect_right(places, self._offsets[offset], key=lambda place: place[1])
         return self.sentence.words[index] if index < len(places) else _NO_WORD
 
