@@ -37,6 +37,11 @@ class Ensemble(ProbabilisticPredictor):
     decoder: dict[str, float] = field(default_factory=dict)
     folds: Annotated[int, Field(ge=2)] = 3
 
+    def __post_init__(self) -> None:
+        """A run gives each predictor under its name, as in `{"rules": RuleParser()}`."""
+        given = (m.values() if isinstance(m, dict) else [m] for m in self.members)
+        self.members = [member for some in given for member in some]
+
     def settings(self) -> dict[str, Any]:
         """The settings of a trained member are in its own manifest."""
         names = [type(m).__name__ if isinstance(m, Predictor) else str(m) for m in self.members]

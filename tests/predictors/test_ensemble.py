@@ -9,6 +9,7 @@ import yaml
 
 from stage_lab import lab
 from stage_lab.errors import StageLabError
+from stage_lab.lab.runs.run_folder import RunFolder
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.ensemble import Ensemble
 from stage_lab.types import Annotation, Example, Sentence
@@ -134,13 +135,15 @@ def test_names_work_under_cv_and_the_run_records_their_settings(command, tmp_pat
     result = command("train", "--config-dir", "mine", *arguments, "protocol=cv", "hydra.run.dir=r")
     assert result.returncode == 0, result.stderr
     members = yaml.safe_load((tmp_path / "r/config.yaml").read_text())["model"]["members"]
-    assert members[1]["_target_"].endswith("ConjunctionSplit") and members[2]["seed"] == 4
+    assert members[1]["commas"]["_target_"].endswith("ConjunctionSplit")
+    assert members[2]["random"]["seed"] == 4
+    assert RunFolder(tmp_path / "r").params["model.members"] == "['length', 'commas', 'random']"
     assert len(json.loads((tmp_path / "r/model/trust.json").read_text())["weights"]) == 3
     repeated = command("stage-lab", "repeat", "r")
     assert repeated.returncode == 0, repeated.stderr
 
     config = tmp_path / "r/config.yaml"
     settings = yaml.safe_load(config.read_text())
-    settings["model"]["members"][0]["backends"] = {"amr": "their/checkpoint"}
+    settings["model"]["members"][0]["length"]["backends"] = {"amr": "their/checkpoint"}
     config.write_text(yaml.safe_dump(settings))
     assert "add --trust" in command("stage-lab", "repeat", "r").stderr

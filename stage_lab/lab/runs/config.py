@@ -81,7 +81,7 @@ def _loader(own_configs: Path | None) -> ConfigLoaderImpl:
 
 
 def fill_in_members(config: DictConfig, own_configs: Path | None = None) -> None:
-    """Replace each name in `model.members` by that model's config, so that a run records it."""
+    """Turn each NAME in `model.members` into `{NAME: its config}`, so that a run records it."""
     if not OmegaConf.is_list(members := config.model.get("members")):
         return
     for source in HydraConfig.get().runtime.config_sources if HydraConfig.initialized() else ():
@@ -97,7 +97,7 @@ def fill_in_members(config: DictConfig, own_configs: Path | None = None) -> None
             f.metadata == SAVED_MODELS for f in fields(get_object(node._target_))
         ):
             continue
-        members[number] = OmegaConf.to_container(node)
+        members[number] = {member: OmegaConf.to_container(node)}
 
 
 def build_choice(
@@ -205,6 +205,8 @@ def flatten(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, object]:
     for key, value in settings.items():
         if isinstance(value, Mapping):
             flat |= flatten(value, f"{prefix}{key}.")
+        elif key == "members" and isinstance(value, list):  # Their names label a run's row.
+            flat[f"{prefix}{key}"] = [",".join(m) if isinstance(m, Mapping) else m for m in value]
         else:
             flat[f"{prefix}{key}"] = value
     return flat

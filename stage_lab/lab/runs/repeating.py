@@ -90,10 +90,12 @@ def _allow_classes(run: RunFolder, source: str, trust: bool) -> None:
         )
 
 
-def _own_backends(model: dict[str, Any]) -> list[str]:
-    names = [name for name in (model.get("backends") or {}).values() if isinstance(name, str)]
-    members = [member for member in model.get("members") or () if isinstance(member, dict)]
-    return names + [name for member in members for name in _own_backends(member)]
+def _own_backends(node: Any) -> list[str]:
+    """Those of the model, and of any member inside it."""
+    if isinstance(node, dict):
+        names = [name for name in (node.get("backends") or {}).values() if isinstance(name, str)]
+        return names + _own_backends(list(node.values()))
+    return [n for part in node for n in _own_backends(part)] if isinstance(node, list) else []
 
 
 def _check_data(run: RunFolder, config: DictConfig, source: str) -> None:
