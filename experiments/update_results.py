@@ -77,7 +77,7 @@ def probes_table(results: Path) -> Table:
         groups[row.model][row.label if row.kind == "summary" else row.kind].append(row)
 
     def share(rows: list) -> str:
-        right = sum(row.share_right * row.cases for row in rows) / sum(row.cases for row in rows)
+        right = sum(row.right for row in rows) / sum(row.total for row in rows)
         bounds = f" [{rows[0].low:.2f}, {rows[0].high:.2f}]" if rows[0].kind == "summary" else ""
         return f"{right:.2f}{bounds}"
 
@@ -120,7 +120,7 @@ def count_accuracy(results: Path) -> str:
     gold = np.array([example.annotation.count for example in board.examples])
     errors = np.array([answer.count for answer in board.given[0].entries[0].predicted]) - gold
     probed = [
-        f" Of the made-up probes with {row.capability} it gets {row.share_right:.0%} right."
+        f" Of the made-up probes with {row.capability} it gets {row.share:.0%} right."
         for row in read_probes([file])
         if row.kind == "summary"
     ]

@@ -39,6 +39,7 @@ def compare(
     by: Annotated[
         str, typer.Option(help="Print the score by construction, overlap or any column instead.")
     ] = "",
+    probes: Annotated[bool, typer.Option(help="Print the results of `probe` instead.")] = False,
     format: Literal["table", "markdown", "csv", "latex"] = "table",
     label: Annotated[str, typer.Option(help="The label of a LaTeX or Markdown table.")] = "",
     figures: Annotated[
@@ -51,7 +52,8 @@ def compare(
 ) -> None:
     """Rank runs or prediction files, and test whether the lead is real."""
     from stage_lab.lab.comparison import leaderboard, output, report
-    from stage_lab.lab.comparison.probe_results import read_probes
+    from stage_lab.lab.comparison.probe_results import probe_tables, read_probes
+    from stage_lab.lab.comparison.sources import NothingScored
     from stage_lab.lab.comparison.speeds import read_speeds
     from stage_lab.lab.display.tables import to_csv
     from stage_lab.metrics.scores import METRICS
@@ -72,24 +74,33 @@ def compare(
         force=force,
     ):
         metric = next(iter(columns), "mae") if metric is None else metric
-        boards = leaderboard.compare(
-            sources, metric, against, protocol, gold, experiment, rows, _listed(by)
-        )
-        tables = ([report.paper_table(boards, paper)] if paper else []) + output.kinds_tables(
-            boards
-        )
+        boards, probed, unscored = [], [], None
+        try:
+            boards = leaderboard.compare(
+                sources, metric, against, protocol, gold, experiment, rows, _listed(by)
+            )
+        except NothingScored as error:
+            unscored = error
+        if probes or html or figures or unscored:
+            entries = [entry for b in boards for model in b.models for entry in model.entries]
+            probed = read_probes(sources, experiment, rows, entries)
+        if unscored and (not probed or paper or by or sentences):
+            raise unscored
+        if probes and not probed:
+            raise StageLabError("none of these models was probed; run `stage-lab probe MODEL`")
+        tables = [report.paper_table(boards, paper)] if paper else []
+        tables += output.kinds_tables(boards) + (probe_tables(probed) if probes or unscored else [])
         if tables:
             output.print_tables(tables, format, label)
         else:
             output.print_boards(boards, format, columns, label)
-        if html or figures:
-            measured = read_speeds(boards, sources, speeds), read_probes(sources, experiment, rows)
-            if figures:
-                output.write_figures(boards, figures, *measured)
-            if html:
-                from stage_lab.lab.comparison.page import render_page
+        timed = read_speeds(boards, sources, speeds) if html or figures else {}
+        if figures:
+            output.write_figures(boards, figures, timed, probed)
+        if html:
+            from stage_lab.lab.comparison.page import render_page
 
-                output.write(html, render_page(boards, *measured))
+            output.write(html, render_page(boards, timed, probed))
         if sentences:
             # Without the byte order mark, Excel garbles umlauts.
             records = [record for board in boards for record in report.sentence_records(board)]

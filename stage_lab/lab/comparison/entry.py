@@ -20,6 +20,7 @@ from stage_lab.types import Annotation
 
 log = logging.getLogger(__name__)
 
+RUN_ID = re.compile("[0-9a-f]{32}")
 _CHANCES: TypeAdapter = TypeAdapter(tuple[Annotated[float, Field(ge=0, le=1)], ...])
 
 
@@ -34,6 +35,8 @@ class Entry:
     predicted: list[Annotation] = field(repr=False)
     # Only a run has them.
     settings: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # The settings that tell it from its namesakes, each as its name spells it.
+    swept: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(

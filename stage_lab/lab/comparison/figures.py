@@ -1,7 +1,9 @@
 """A comparison's figures for print. Each is drawn from the rows that its CSV file holds."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,53 +15,68 @@ from stage_lab.lab.comparison import curves
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.probe_results import Probed
 from stage_lab.lab.comparison.slices import Slice, slices
-from stage_lab.lab.comparison.speeds import Speed, speeds_of
+from stage_lab.lab.comparison.speeds import ALONE, Speed, speeds_of
 from stage_lab.lab.display.plots import new_figure
-from stage_lab.lab.display.printing import COLUMN, PAGE, STYLES, Plot, short
+from stage_lab.lab.display.printing import ALL_STYLES, COLUMN, PAGE, STYLES, Plot, Style, short
 from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES
 
 Row = TypeVar("Row", bound=Any)
 
 
-def plots_of(board: Board, speeds: Mapping[str, float] | None = None) -> dict[str, Plot]:
+Styles = Mapping[str, Style]
+
+
+def styles_of(boards: Sequence[Board]) -> Styles:
+    """One for each model, in all figures of a comparison."""
+    names = [model.name for board in boards for model in board.given]
+    names += [step.model for board in boards for step in curves.learning_curve(board)]
+    names += [model.name for board in boards for model in board.models]
+    return dict(zip(dict.fromkeys(names), itertools.cycle(ALL_STYLES)))
+
+
+def plots_of(
+    board: Board, speeds: Mapping[str, float] | None = None, styles: Styles | None = None
+) -> dict[str, Plot]:
     """Those for which the board has data, by name."""
+    styles = styles or styles_of([board])
     plots = {
-        "ranking": Plot(curves.ranks(board, board.given), _draw_ranking),
-        "slices": Plot(slices(board, board.given), _draw_slices),
-        "calibration": Plot(curves.calibration(board), _draw_calibration),
-        "learning-curve": Plot(curves.learning_curve(board), _draw_learning_curve),
-        "speed": speed_plot(board, speeds or {}),
+        "ranking": Plot(curves.ranks(board, board.given), partial(_draw_ranking, styles)),
+        "slices": Plot(slices(board, board.given), partial(_draw_slices, styles)),
+        "calibration": Plot(curves.calibration(board), partial(_draw_calibration, styles)),
+        "learning-curve": Plot(curves.learning_curve(board), partial(_draw_learning_curve, styles)),
+        "speed": speed_plot(board, speeds or {}, styles),
     }
     return {name: plot for name, plot in plots.items() if plot.rows}
 
 
-def speed_plot(board: Board, speeds: Mapping[str, float]) -> Plot:
-    return Plot([s for s in speeds_of(board, speeds) if s.accuracy is not None], _draw_speeds)
+def speed_plot(board: Board, speeds: Mapping[str, float], styles: Styles) -> Plot:
+    rows = [speed for speed in speeds_of(board, speeds) if speed.accuracy is not None]
+    return Plot(rows, partial(_draw_speeds, styles))
 
 
 def probe_plot(probes: Sequence[Probed]) -> Plot:
     return Plot(probes, _draw_probes)
 
 
-def _draw_ranking(rows: Sequence[curves.Rank]) -> Figure:
+def _draw_ranking(styles: Styles, rows: Sequence[curves.Rank]) -> Figure:
     figure, axes = new_figure(PAGE, 1 + 0.18 * len(rows))
     axes.axvline(rows[0].reference, color="grey", linestyle=":", label="reference")
-    blue, orange = (style["color"] for style in STYLES[:2])
+    axes.plot([], "o-", color="grey", label="score, and interval of the difference")
     for place, row in enumerate(rows):
         if row.low is not None and row.high is not None:
-            axes.hlines(place, row.low, row.high, colors=blue, label="interval of the difference")
-        axes.plot(row.score, place, "o", color=blue, label="score")
+            axes.hlines(place, row.low, row.high, styles[row.model]["color"])
+        axes.plot(row.score, place, **styles[row.model])
         if len(seeds := list(map(float, row.seeds.split()))) > 1:
             axes.plot(seeds, [place] * len(seeds), "|k", markersize=8, label="one seed")
         if row.published is not None:
-            axes.plot(row.published, place, "x", color=orange, label="published")
+            axes.plot(row.published, place, "xk", label="published")
     _name_rows(axes, [row.model for row in rows])
     axes.set_xlabel(scale(rows[0].metric))
     return _with_legend(figure, axes, 5)
 
 
-def _draw_slices(rows: Sequence[Slice]) -> Figure:
-    models = list(_series(rows))
+def _draw_slices(styles: Styles, rows: Sequence[Slice]) -> Figure:
+    models = list(_series(styles, rows))
     kinds = {row.kind: f"{row.kind} ({row.sentences})" for row in rows}
     figure = Figure((PAGE, 1 + len(kinds) * (0.12 + 0.06 * len(models))), layout="constrained")
     error, direction = figure.subplots(1, 2, sharey=True)
@@ -87,8 +104,8 @@ def _draw_slices(rows: Sequence[Slice]) -> Figure:
     return _with_legend(figure, error, 4 if len(models) < 5 else 3)
 
 
-def _draw_calibration(rows: Sequence[curves.Bin]) -> Figure:
-    models = list(_series(rows))
+def _draw_calibration(styles: Styles, rows: Sequence[curves.Bin]) -> Figure:
+    models = list(_series(styles, rows))
     figure, axes = new_figure(COLUMN, 3 + 0.17 * len(models))
     axes.plot([0, 1], [0, 1], ":", color="grey", label="perfect calibration")
     for name, own, style in models:
@@ -101,9 +118,9 @@ def _draw_calibration(rows: Sequence[curves.Bin]) -> Figure:
     return _with_legend(figure, axes, 1)
 
 
-def _draw_learning_curve(rows: Sequence[curves.Step]) -> Figure:
+def _draw_learning_curve(styles: Styles, rows: Sequence[curves.Step]) -> Figure:
     figure, axes = new_figure(COLUMN, 2.7)
-    for name, own, style in _series(rows):
+    for name, own, style in _series(styles, rows):
         sizes, scores, sd = np.array([(s.sentences, s.score, s.sd) for s in own], dtype=float).T
         axes.plot(sizes, scores, label=name, **style)
         axes.fill_between(sizes, scores - sd, scores + sd, color=style["color"], alpha=0.2, lw=0)
@@ -114,20 +131,18 @@ def _draw_learning_curve(rows: Sequence[curves.Step]) -> Figure:
     return _with_legend(figure, axes, 2)
 
 
-def _draw_speeds(rows: Sequence[Speed]) -> Figure:
+def _draw_speeds(styles: Styles, rows: Sequence[Speed]) -> Figure:
     figure, axes = new_figure(COLUMN, 2.3 + 0.17 * len(rows))
-    for number, row in enumerate(rows):
-        rounds, place = divmod(number, len(STYLES))
-        look = {"fillstyle": "none" if rounds % 2 else "full", "linestyle": ""}
-        style: dict[str, Any] = STYLES[place] | look
-        axes.plot(row.per_second, row.accuracy, label=short(row.model), **style)
+    for name, per_second, accuracy in rows:
+        style = styles[name.removesuffix(ALONE)] | ({"mfc": "none"} if name.endswith(ALONE) else {})
+        axes.plot(per_second, accuracy, linestyle="", label=short(name), **style)
     _logarithmic(axes, (1,))
     axes.set(xlabel="Sentences a second", ylabel="Accuracy")
     return _with_legend(figure, axes, 1)
 
 
 def _draw_probes(rows: Sequence[Probed]) -> Figure:
-    shares = {(row.label, row.model): 100 * row.share_right for row in rows}
+    shares = {(row.label, row.model): 100 * row.share for row in rows}
     labels, models = (list(dict.fromkeys(names)) for names in zip(*shares, strict=True))
     grid = np.array([[shares.get((label, model), np.nan) for model in models] for label in labels])
     figure, axes = new_figure(max(COLUMN, 2.9 + 0.3 * len(models)), 1 + 0.18 * len(labels))
@@ -144,13 +159,13 @@ def _draw_probes(rows: Sequence[Probed]) -> Figure:
     return figure
 
 
-def _series(rows: Sequence[Row]) -> Iterator[tuple[str, list[Row], dict[str, Any]]]:
+def _series(styles: Styles, rows: Sequence[Row]) -> Iterator[tuple[str, list[Row], Style]]:
     """The rows of as many models as can be told apart."""
     by_model = defaultdict(list)
     for row in rows:
         by_model[row.model].append(row)
-    for (name, own), style in zip(by_model.items(), STYLES, strict=False):
-        yield short(name), own, style
+    for name in list(by_model)[: len(STYLES)]:
+        yield short(name), by_model[name], styles[name]
 
 
 def scale(metric: str) -> str:

@@ -70,11 +70,10 @@ def _named_apart(entries: Sequence[Entry]) -> list[Entry]:
             is_edited = list(trainings.values()).count(gold.trained_on) > 1
             training = f" (trained on {gold.trained_on}{f', version {gold.key[:6]}' * is_edited})"
         for e in group:
-            swept = "".join(
-                f" {shortest(k, keys)}={e.settings[k]}" for k in keys if k in e.settings
-            )
+            swept = {k: f" {shortest(k, keys)}={e.settings[k]}" for k in keys if k in e.settings}
             kind = " (file)" if not e.settings and e.name in of_runs else ""
-            named.append(replace(e, name=e.name + swept + kind + training))
+            name = "".join([e.name, *swept.values(), kind, training])
+            named.append(replace(e, name=name, swept=swept))
     return [entry for group in _grouped(named, lambda e: e.name) for entry in _placed(group)]
 
 

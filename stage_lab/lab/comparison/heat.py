@@ -1,7 +1,7 @@
 """The page's shaded tables. In each, a darker cell is a worse one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from stage_lab.lab.comparison.leaderboard import Board
@@ -27,6 +27,7 @@ class Heat(NamedTuple):
     columns: list[str]
     cells: dict[str, dict[str, HeatCell]]
     key: tuple[str, str]
+    examples: Mapping[str, str] = {}
 
 
 def of_slices(board: Board) -> list[Heat]:
@@ -40,13 +41,14 @@ def of_slices(board: Board) -> list[Heat]:
     return [Heat(f"MAE by {by}", "model", _columns(rows), rows, key) for by, rows in tables.items()]
 
 
-def of_probes(probes: Sequence[Probed]) -> Heat:
+def of_probes(draw: str, probes: Sequence[Probed]) -> Heat:
     rows: dict[str, dict[str, HeatCell]] = defaultdict(dict)
     for row in probes:
         bounds = f"{100 * row.low:.0f}–{row.high:.0%}"
-        cell = HeatCell(1 - row.share_right, f"{row.share_right:.0%}", [bounds])
+        cell = HeatCell(1 - row.share, f"{row.share:.0%}", [bounds])
         rows[row.label][row.model] = cell
-    return Heat("Share of cases right", "capability", _columns(rows), rows, ("all right", "none"))
+    title, examples = f"Share right (cases: {draw})", {row.label: row.example for row in probes}
+    return Heat(title, "capability", _columns(rows), rows, ("all right", "none"), examples)
 
 
 def _columns(rows: dict[str, dict[str, HeatCell]]) -> list[str]:

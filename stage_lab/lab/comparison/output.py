@@ -14,7 +14,7 @@ from stage_lab.files import atomic, write_text
 from stage_lab.lab.comparison import report
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.print_table import kinds_table, print_table
-from stage_lab.lab.comparison.probe_results import Probed
+from stage_lab.lab.comparison.probe_results import Probed, by_draw
 from stage_lab.lab.display.tables import Table, to_csv
 from stage_lab.lab.runs.gold import PROTOCOLS
 from stage_lab.support.terminal import console, notices
@@ -96,12 +96,14 @@ def write(path: Path, text: str) -> None:
 def write_figures(
     boards: Sequence[Board], folder: Path, speeds: Mapping[str, float], probes: Sequence[Probed]
 ) -> None:
-    from stage_lab.lab.comparison.figures import plots_of, probe_plot
+    from stage_lab.lab.comparison.figures import plots_of, probe_plot, styles_of
     from stage_lab.lab.display.printing import STYLES
 
-    plots = {"probe-results": probe_plot(probes)} if probes else {}
+    draws, styles = by_draw(probes).values(), styles_of(boards)
+    plots = {"probe-results" + f"-{n}" * (n > 1): probe_plot(own) for n, own in enumerate(draws, 1)}
     for prefix, board in _by_short_name(boards).items():
-        plots |= {f"{prefix}-{name}": plot for name, plot in plots_of(board, speeds).items()}
+        own = plots_of(board, speeds, styles)
+        plots |= {f"{prefix}-{name}": plot for name, plot in own.items()}
     with atomic(folder) as draft:
         draft.mkdir()
         for name, plot in plots.items():

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from stage_lab.lab.comparison import curves, figures, heat, report
 from stage_lab.lab.comparison.kinds import Kinds
 from stage_lab.lab.comparison.leaderboard import Board
-from stage_lab.lab.comparison.probe_results import Probed
+from stage_lab.lab.comparison.probe_results import Probed, by_draw
 from stage_lab.lab.comparison.speeds import speeds_of
 from stage_lab.lab.display.tables import Cell, Table
 from stage_lab.metrics.spans import statement_sets
@@ -29,19 +30,20 @@ def render_page(
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, undefined=jinja2.StrictUndefined
     )
+    styles = figures.styles_of(boards)
     script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(
-        sections=[_section(board, speeds) for board in boards],
+        sections=[_section(board, speeds, styles) for board in boards],
         data=list(map(_sentence_data, boards)),
         kinds=_kinds(boards),
-        probes=heat.of_probes(probes) if probes else None,
+        probes=list(itertools.starmap(heat.of_probes, by_draw(probes).items())),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _section(board: Board, speeds: Mapping[str, float]) -> dict[str, Any]:
-    timed, plot = speeds_of(board, speeds), figures.speed_plot(board, speeds)
+def _section(board: Board, speeds: Mapping[str, float], styles: figures.Styles) -> dict[str, Any]:
+    timed, plot = speeds_of(board, speeds), figures.speed_plot(board, speeds, styles)
     rows: list[list[Cell]] = [[s.model, f"{s.per_second:.1f}", s.accuracy] for s in timed]
     notes = ["-: not among the models scored here."] if len(plot.rows) < len(timed) else []
     return {

@@ -7,13 +7,13 @@ from pathlib import Path
 from stage_lab.corpus import datasets
 from stage_lab.corpus.protocols import Protocol
 from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.lab.comparison import probe_results
 from stage_lab.lab.comparison.entry import Entry, read_answers, split_seed
 from stage_lab.lab.comparison.older_runs import RANKINGS
 from stage_lab.lab.runs.gold import PROTOCOLS, Gold
 from stage_lab.lab.runs.naming import standard_protocols
 from stage_lab.lab.runs.run_folder import RESULTS, RunFolder
 
-PROBES_FILE = "probes.csv"
 # What `record=` calls its files, as in dev.csv or dev-on-eval.csv.
 RECORDED = re.compile(rf"({'|'.join(PROTOCOLS)})(-on-.+)?|prediction")
 # A point of a learning curve, in a run's name or as in the file light-share0.25-seed1/dev.csv.
@@ -26,7 +26,8 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in (*files, *folder.glob("*.csv"))
-        if not (path.name in RESULTS and RunFolder.is_at(path.parent)) and path.name != PROBES_FILE
+        if not (path.name in RESULTS and RunFolder.is_at(path.parent))
+        and path.name != probe_results.FILE
         if not (path.match(RANKINGS) and path.with_name("multirun.yaml").is_file())
     )
 

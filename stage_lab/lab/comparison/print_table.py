@@ -1,9 +1,11 @@
 """The tables of a board that go into a paper."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from stage_lab.errors import StageLabError
+from stage_lab.lab.comparison.grouping import shortest
 from stage_lab.lab.comparison.leaderboard import Board, Model, find_model, model_of, paired_tests
 from stage_lab.lab.comparison.verdict import listed
 from stage_lab.lab.display.tables import Cell, Score, Table
@@ -22,10 +24,22 @@ def print_table(board: Board, metrics: Sequence[str] = (), label: str = "") -> T
             f"no model of {board.gold.title} gives spans; add mae or accuracy to --metrics"
         )
     columns = [_tested(models, metric, board.against) for metric in shown]
-    rows = [[model.name, *cells] for model, *cells in zip(models, *columns, strict=True)]
-    headers = [f"{NAMES[name]} {'↓' if name in LOWER_IS_BETTER else '↑'}" for name in shown]
+    swept = sorted({key for model in models for key in model.entries[0].swept})
+    rows = [[*_named(model, swept), *cells] for model, *cells in zip(models, *columns, strict=True)]
+    headers = [shortest(key, swept) for key in swept]
+    headers += [f"{NAMES[name]} {'↓' if name in LOWER_IS_BETTER else '↑'}" for name in shown]
     title = f"Results for {board.gold.title} ({board.size})"
     return Table(title, ["Model", *headers], rows, _notes(board, shown, "column"), label=label)
+
+
+def _named(model: Model, swept: Sequence[str]) -> list[Cell]:
+    """Its name without its settings, and then those, with lists as a person writes them."""
+    entry = model.entries[0]
+    values = [entry.settings.get(key) for key in swept]
+    plain = [
+        re.sub(r"[][']", "", value) if value and value[0] == "[" else value for value in values
+    ]
+    return [model.name.replace("".join(entry.swept.values()), "", 1), *plain]
 
 
 def kinds_table(board: Board, by: str, label: str = "") -> Table:

@@ -15,8 +15,8 @@ import pooch
 from stage_lab.corpus.task_csv import read_examples
 from stage_lab.errors import StageLabError
 from stage_lab.files import read_json
-from stage_lab.lab.comparison import older_runs
-from stage_lab.lab.comparison.entry import Entry, read_answers, skip_if_broken, split_seed
+from stage_lab.lab.comparison import older_runs, probe_results
+from stage_lab.lab.comparison.entry import RUN_ID, Entry, read_answers, skip_if_broken, split_seed
 from stage_lab.lab.comparison.prediction_files import files_in, read_file
 from stage_lab.lab.runs import naming
 from stage_lab.lab.runs.gold import Gold
@@ -27,10 +27,13 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-RUN_ID = re.compile("[0-9a-f]{32}")
 # Runs that differ only in these are repeats of one config, or have another gold anyway.
 INCIDENTAL = re.compile(r"(.*\.)?(seed|strict)|name|record|mlflow_experiment|(data|protocol)\..*")
 CODE, PREDICTIONS, EXPLAINED = "code", "prediction.csv", "explained.csv"
+
+
+class NothingScored(StageLabError):
+    """The sources may still hold probes."""
 
 
 def read_entries(
@@ -42,7 +45,7 @@ def read_entries(
     if experiment or not sources:
         entries += _stored(_finished_runs(experiment))
     if not entries:
-        raise StageLabError(
+        raise NothingScored(
             "no finished runs to compare; run `python -m stage_lab` in this folder first, "
             "check --experiment, or give prediction files"
         )
@@ -53,6 +56,8 @@ def _source(source: str, labels: Gold | None) -> list[Entry]:
     path = Path(source).expanduser()
     if path.is_dir():
         return _folder(path, labels)
+    if path.name == probe_results.FILE:
+        return []
     if path.name == PREDICTIONS and RunFolder.is_at(path.parent) and not labels:
         return [_run_folder(RunFolder(path.parent))]
     if path.exists() or not RUN_ID.fullmatch(source):
@@ -80,7 +85,7 @@ def _folder(folder: Path, labels: Gold | None) -> list[Entry]:
 
     files = [p for p in files_in(folder) if not (labels and labels.key == str(p.resolve()))]
     if not runs and not found:
-        if not files:
+        if not files and not probe_results.probe_files(folder):
             raise StageLabError(f"{folder}: holds no runs and no prediction files; give another")
         return [read_file(path, labels) for path in files]
     beside = []
@@ -143,7 +148,9 @@ def _by_id(id: str) -> list["StoredRun"]:
 
     finished = _finished_runs(None)
     found = [run for run in finished if run.id == id]
-    if not found and finished and (parent := tracking.get_run(id)):
+    if not found and tracking.has_store() and (parent := tracking.get_run(id)):
+        if parent.tags.get("protocol") == "probes":
+            return []
         ranked = set() if "jobs" in parent.tags else older_runs.jobs_ranked_by(id)
         found = [r for r in finished if r.id in ranked or r.tags.get(tracking.PARENT_TAG) == id]
         _warn_if_short(f"sweep {id}", len(found), int(parent.tags.get("jobs", len(ranked))))

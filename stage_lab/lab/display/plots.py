@@ -60,7 +60,7 @@ def score_against_setting(
     for model in dict.fromkeys(models):
         own = np.array(models) == model
         x, y = places[own], np.array(scores)[own]
-        [points] = axes.plot(x, y, "o", alpha=0.5, label=model)
+        [points] = axes.plot(x, y, "o", alpha=0.5, label=f" {model}")  # Not hidden by a _.
         distinct = np.unique(x)
         means = [y[x == place].mean() for place in distinct]
         axes.plot(distinct, means, line, color=points.get_color(), markersize=24, alpha=0.7)

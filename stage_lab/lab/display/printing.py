@@ -16,12 +16,13 @@ from stage_lab.support.terminal import printable
 # In inches: one column of a two-column paper, and both.
 COLUMN, PAGE = 3.0, 6.3
 # Okabe and Ito's colours suit colour-blind readers, and the markers survive a print in grey.
-STYLES: list[dict[str, Any]] = [
-    {"color": colour, "marker": marker}
-    for colour, marker in zip(
-        ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000"], "os^Dvp", strict=True
-    )
+_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000", "#56b4e9", "#999933"]
+Style = dict[str, Any]
+ALL_STYLES: list[Style] = [
+    {"color": _COLOURS[n % 8], "marker": "os^DvpX"[n % 7]} for n in range(56)
 ]
+# As many as one figure can tell apart.
+STYLES = ALL_STYLES[:6]
 _SETTINGS: dict[Any, Any] = {
     "font.size": 8,
     "lines.markersize": 4,
@@ -61,5 +62,6 @@ class Plot:
 
 def short(name: str) -> str:
     """A name as a label. Its middle goes, as names differ mostly at their ends."""
-    name = printable(name)
+    # Matplotlib keeps a label that starts with _ out of the legend.
+    name = " " * name.startswith("_") + printable(name)
     return name if len(name) < 44 else f"{name[:20]}…{name[-22:]}"

@@ -1,57 +1,84 @@
 """`stage-lab probe`: behavioural tests of the count, as in CheckList (Ribeiro et al., 2020)."""
 
-import itertools
+import os
 import re
-import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from scipy.stats import binomtest
+from typing import NamedTuple
 
 from stage_lab.corpus.probes import Case
-from stage_lab.files import read_json, write_text
-from stage_lab.lab.display.tables import Cell, Table, to_csv
-from stage_lab.lab.runs.run_folder import RECORD, Point
+from stage_lab.files import write_text
+from stage_lab.lab.comparison.entry import split_seed
+from stage_lab.lab.comparison.probe_results import FILE, FOLDER, Probed, results_csv
+from stage_lab.lab.display.tables import Table
+from stage_lab.lab.runs import naming
+from stage_lab.lab.runs.run_folder import RunFolder, points_of
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.saved.loading import model_folder
+from stage_lab.support.outputs import Output
 from stage_lab.types import Sentence
 
-FILE = "probes.csv"
 FEW, MANY = "1-2 statements", "3+ statements"
-MODELS_PER_TABLE = 3  # More would not fit a terminal.
+
+Results = dict[Probed, list[str]]
+"""Each capability with its failures, the shortest first."""
 
 
-@dataclass(frozen=True)
-class Tally:
-    capability: str
-    kind: str
-    total: int
-    failures: Sequence[str]
+class Subject(NamedTuple):
+    """A model to probe, with the id and the folder of its run where they are known."""
 
-    @property
-    def right(self) -> int:
-        return self.total - len(self.failures)
+    source: str
+    name: str
+    run_id: str = ""
+    folder: Path | None = None
+    key: str = ""
 
-    @property
-    def share(self) -> float:
-        return self.right / self.total
+    @classmethod
+    def of(cls, source: str) -> "Subject":
+        from stage_lab.lab.runs import tracking
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
-        low, high = binomtest(self.right, self.total).proportion_ci(method="wilson")
-        return float(low), float(high)
+        folder, path = model_folder(source).resolve(), Path(source).expanduser()
+        if folder.name == "model" and RunFolder.is_at(folder.parent):
+            run = RunFolder(folder.parent)
+            tags, id, place = run.tags, run.record["run_id"] or "", run.path
+        elif (found := re.match("(?:runs:/)?([0-9a-f]{32})", source)) and (
+            stored := tracking.has_store() and tracking.get_run(found[1])
+        ):
+            tags, id, place = (
+                dict(stored.tags),
+                stored.tags.get(tracking.REUSED_TAG, stored.id),
+                None,
+            )
+        else:
+            return cls(source, path.resolve().name if path.exists() else source)
+        # A sweep's job adds its varied settings, in the short form that a leaderboard has.
+        varied = tags.get(tracking.NAME_TAG, "").partition(naming.run_name(tags))[2]
+        name, seed = split_seed(tags["model"], tags["seed"])
+        name += re.sub(r" [\w.]+\.(?=\w+=)", " ", varied) + f"-seed{seed}" * (seed != "0")
+        return cls(source, name, id, place, tags.get("key", ""))
 
-    @property
-    def label(self) -> str:
-        return self.capability if self.kind == "summary" else f"{self.kind}: {self.capability}"
+    def outputs(self, draw: str, record: Path | None) -> list[Output]:
+        """Like a run's record, one run's probes do not replace another's."""
+        kind = "the results of probes" + (self.key and f" of another run ({self.key[:12]})")
+        files = [record / re.sub(r"[^\w+=. -]|^\.", "_", self.name) / FILE] if record else []
+        if self.folder and os.access(self.folder, os.W_OK):
+            files.append(self.folder / FOLDER / f"{draw}.csv")
+        return [Output(file, kind) for file in files]
 
 
-def probe(model: Predictor, cases: Sequence[Case]) -> list[Tally]:
-    """First the minimal cases by their count, then each capability. Short failures come first."""
+def subjects(sources: Sequence[str]) -> list[Subject]:
+    """Namesakes are told apart by what the user called them."""
+    found = list(map(Subject.of, dict.fromkeys(sources)))
+    names = [subject.name for subject in found]
+    return [
+        s._replace(name=f"{s.name} ({s.source})") if names.count(s.name) > 1 else s for s in found
+    ]
+
+
+def probe(model: Predictor, cases: Sequence[Case]) -> Results:
+    """First the minimal cases by their count, then each capability."""
     phrases = sorted({phrase for case in cases for phrase in (case.phrase, case.base) if phrase})
     sentences = [Sentence.from_phrase(str(n), phrase) for n, phrase in enumerate(phrases)]
     counts = {p: answer.count for p, answer in zip(phrases, model.predict(sentences), strict=True)}
@@ -62,11 +89,13 @@ def probe(model: Predictor, cases: Sequence[Case]) -> list[Tally]:
         groups[case.capability, case.kind].append(case)
         if case.base is None:
             groups[FEW if case.count < 3 else MANY, "summary"].append(case)
-    tallies = []
-    for (capability, kind), group in groups.items():
-        faults = [_fault(case, counts) for case in sorted(group, key=lambda c: len(c.phrase))]
-        tallies.append(Tally(capability, kind, len(group), list(filter(None, faults))))
-    return [tally for tally in tallies if tally.total]
+    results = {}
+    for names, group in groups.items():
+        if group := sorted(group, key=lambda case: len(case.phrase)):
+            faults = list(filter(None, (_fault(case, counts) for case in group)))
+            example = " → ".join(filter(None, (group[0].base, group[0].phrase)))
+            results[Probed.of(*names, len(group) - len(faults), len(group), example)] = faults
+    return results
 
 
 def _fault(case: Case, counts: Mapping[str, int]) -> str:
@@ -77,38 +106,19 @@ def _fault(case: Case, counts: Mapping[str, int]) -> str:
     return f"{before} for {case.base} But {said} for {case.phrase}" * (said - before != case.count)
 
 
-def by_name(sources: Sequence[str]) -> dict[str, str]:
-    """A run's model goes by the run's name, and any other by the last part of its address."""
-    named: dict[str, str] = {}
-    for source in dict.fromkeys(sources):
-        record = model_folder(source).resolve().with_name(RECORD)
-        stem = read_json(record)["model"] if record.is_file() else Path(source).resolve().name
-        stem = re.sub(r"[^\w+-]", "_", stem)
-        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        named[next(name for name in names if name not in named)] = source
-    return named
-
-
-def results_csv(tallies: Sequence[Tally]) -> str:
-    columns = ["capability", "kind", "right", "total", "low", "high"]
-    rows: list[list[Cell]] = [
-        [t.capability, t.kind, t.right, t.total, *(round(end, 3) for end in t.interval)]
-        for t in tallies
-    ]
-    return to_csv([dict(zip(columns, row, strict=True)) for row in rows])
-
-
 def log_run(
-    experiment: str, name: str, settings: Mapping[str, object], tallies: Sequence[Tally]
+    experiment: str, subject: Subject, settings: Mapping[str, object], results: Results
 ) -> None:
+    """As a child of the model's own run."""
     from stage_lab.lab.runs import tracking
 
-    now, tags = int(time.time() * 1000), {"model": name, "protocol": "probes"}
-    points = [Point(f"{t.kind}/{_metric_name(t.capability)}", t.share, now, 0) for t in tallies]
-    failures = failures_table(name, tallies, examples=None).markdown()
+    name, tags = subject.name, {"model": subject.name, "protocol": "probes"}
+    tags |= {tracking.PARENT_TAG: subject.run_id} if subject.run_id else {}
+    points = points_of({f"{r.kind}/{_metric_name(r.capability)}": r.share for r in results})
+    failures = failures_table(name, results, examples=None).markdown()
     with tracking.start_run(experiment, f"{name}-probes", tags) as run, TemporaryDirectory() as at:
-        run.log(points, settings)
-        for file, text in ((FILE, results_csv(tallies)), ("failures.md", failures)):
+        run.log(points, {"saved_model": subject.source, **settings})
+        for file, text in ((FILE, results_csv(results)), ("failures.md", failures)):
             write_text(Path(at, file), text)
             run.artifact(Path(at, file))
 
@@ -117,21 +127,11 @@ def _metric_name(capability: str) -> str:
     return re.sub(r"[^\w-]", "_", capability.replace("+", " or more"))
 
 
-def shares_tables(models: Mapping[str, Sequence[Tally]]) -> Iterator[Table]:
-    for start in range(0, len(models), MODELS_PER_TABLE):
-        names = list(models)[start : start + MODELS_PER_TABLE]
-        rows = [
-            [row[0].label, *("{:.2f} [{:.2f},{:.2f}]".format(t.share, *t.interval) for t in row)]
-            for row in zip(*(models[name] for name in names), strict=True)
-        ]
-        yield Table("Share right, with its 95% interval", ["capability", *names], rows)
-
-
-def failures_table(name: str, tallies: Sequence[Tally], examples: int | None) -> Table:
+def failures_table(name: str, results: Results, examples: int | None) -> Table:
     rows = [
-        [tally.label, failure]
-        for tally in tallies
-        if tally.kind != "summary"
-        for failure in list(dict.fromkeys(tally.failures))[:examples]
+        [row.label, failure]
+        for row, failures in results.items()
+        if row.kind != "summary"
+        for failure in list(dict.fromkeys(failures))[:examples]
     ]
     return Table(f"Failures of {name}, the shortest first", ["capability", "answer"], rows)

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from comparisons import PROBES, SCRIPT, cli, write
@@ -221,3 +223,71 @@ def test_the_page_is_readable_and_accessible(open_page, results, screen, scheme)
     assert (page.evaluate(BRIGHTNESS) < 128) == (scheme == "dark")
     found = Axe().run(page).response["violations"]
     assert [(v["id"], v["nodes"][0]["html"]) for v in found] == []
+
+
+def probed(page):
+    """For each heat map of probes, each model's share on sentences of one statement."""
+    return page.locator("table:has(th:text-is('capability'))").evaluate_all("""all => all.map(t => {
+        const row = [...t.rows].find(row => row.innerText.startsWith("adds_none: filler"));
+        const cells = [...row.querySelectorAll("strong")];
+        const name = (cell) => t.rows[0].cells[cell.parentNode.cellIndex].innerText;
+        return Object.fromEntries(cells.map(cell => [name(cell), cell.innerText]));
+    })""")
+
+
+def test_probes_alone_are_compared_in_an_empty_folder(open_page, command):
+    done = command("stage-lab", "probe", "halves", "conjunction", "light", "--record", "kept")
+    assert done.returncode == 0, done.stderr
+    three = {"halves": "0%", "conjunction": "100%", "light": ANY}
+    for sources in ([], ["kept"]):
+        page = open_page(*sources)
+        assert probed(page) == [three]
+    assert page.locator("tr", has_text="invariance: name").locator(".note").inner_text().count("→")
+    latex = cli("kept", "--models", "halves,light", "--format", "latex")
+    assert r"capability & halves & light \\" in latex and r"\label{tab:probes}" in latex
+
+    command("stage-lab", "probe", "halves", "--seed", "1")
+    page = open_page()
+    assert sorted(probed(page), key=len) == [{"halves": "0%"}, three]
+    box = page.locator(".scroll").first
+    box.evaluate("box => box.scrollTop = 500")
+    assert box.evaluate("box => box.scrollTop") == 500
+    assert box.locator("th").first.bounding_box()["y"] == pytest.approx(
+        box.bounding_box()["y"], abs=2
+    )
+
+
+def test_the_variants_of_a_sweep_keep_their_own_probes(open_page, command, blank_figures):
+    sweep = "-m model=halves model._target_=sweep_stand_ins.Constant +model.count=1,2 data=sample"
+    assert command("train", *sweep.split(), "hydra.sweep.dir=sweep").returncode == 0
+    ids = [json.loads(Path(f"sweep/{n}/run.json").read_text())["run_id"] for n in (0, 1)]
+    for source in ("sweep/0", ids[1]):
+        done = command("stage-lab", "probe", source, "--record", "kept")
+        assert done.returncode == 0, done.stderr
+    both = {"halves count=1": "100%", "halves count=2": "0%"}
+    for sources in ([], ["sweep"], ids, ["sweep/0", ids[1]], ["kept"], ["kept", "sweep"]):
+        assert probed(open_page(*sources)) == [both]
+    assert probed(open_page(ids[1])) == [{"halves": "0%"}]
+    table = cli("sweep", "--format", "markdown")
+    assert "| Model | count | MAE" in table and "| halves | 2 | 0.755 |" in table
+
+    # The bundled model of that name is not the run, and a run's folder needs no MLflow.
+    command("stage-lab", "probe", "halves")
+    shown = probed(open_page("--models", "halves count=1,halves"))
+    assert shown == [{"halves count=1": "100%", "halves (bundled)": "0%"}]
+    Path("mlflow.db").rename("away.db")
+    assert probed(open_page("sweep")) == [{"halves count=1": "100%"}]
+
+
+def test_printing_cuts_nothing_off(open_page, results, sample):
+    for number in range(20):
+        (folder := results / f"a_model_with_a_long_name_{number}").mkdir()
+        (folder / "probes.csv").write_text(PROBES)
+    page = open_page(results, "--protocol", "dev", screen={"width": 718, "height": 300})
+    page.emulate_media(media="print")
+    cut = "n => n.scrollWidth > n.clientWidth + 1 || n.scrollHeight > n.clientHeight + 1"
+    try:
+        assert not any(page.locator(".scroll:visible").evaluate_all(f"all => all.map({cut})"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= 718
+    finally:
+        page.emulate_media(media="screen")

@@ -172,6 +172,22 @@ def test_each_figure_comes_with_its_data(sample):
         cli("results", "--figures", "figures")
 
 
+@pytest.mark.slow
+def test_a_model_has_one_colour_in_all_figures_and_its_name_in_the_legend(sample):
+    for protocol, rows, counts in (("dev", "test", (1, 3)), ("final", "eval", (4, 1))):
+        for name, count in zip(("_old", "new"), counts, strict=True):
+            write(
+                Path("r", name, f"{protocol}.csv"),
+                sample[rows],
+                [Annotation(count)] * len(sample[rows]),
+            )
+    cli("r", "--figures", "figures")
+    for protocol in ("dev", "final"):
+        legend = Path(f"figures/{protocol}-slices.svg").read_text("utf-8").partition("legend_1")[2]
+        marks = re.findall(r"<use [^>]*fill: (#\w+).*?> ?(\w+)</text>", legend, re.DOTALL)
+        assert sorted(marks) == [("#0072b2", "_old"), ("#d55e00", "new")]
+
+
 def test_a_model_without_probabilities_or_shares_gives_no_curve(results):
     board = compare([str(results)])[0]
     assert curves.calibration(board) == curves.learning_curve(board) == []

@@ -5,7 +5,7 @@ import pytest
 
 from stage_lab.corpus.probes import FRAMES, Frames
 from stage_lab.errors import StageLabError
-from stage_lab.lab.measure.probing import by_name, probe
+from stage_lab.lab.measure.probing import probe, subjects
 from stage_lab.lab.runs import tracking
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.saved.loading import NAMED
@@ -59,7 +59,8 @@ def test_the_command_prints_records_and_logs(command, tmp_path, monkeypatch):
 
 
 def test_models_of_one_name_stay_apart():
-    assert list(by_name(["rules", str(NAMED["rules"]), "rules"])) == ["rules", "rules-2"]
+    found = subjects(["rules", folder := str(NAMED["rules"]), "rules"])
+    assert [subject.name for subject in found] == ["rules (rules)", f"rules ({folder})"]
 
 
 @pytest.mark.parametrize(

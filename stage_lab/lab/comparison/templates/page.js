@@ -184,6 +184,8 @@ for (const link of document.querySelectorAll("nav a")) {
     heading.focus();
   };
 }
+window.onbeforeprint = () => showSentences(Infinity);
+window.onafterprint = show;
 window.onpopstate = () => {
   isTyping = false;
   show();
