@@ -39,9 +39,10 @@ def plots_of(
 ) -> dict[str, Plot]:
     """Those for which the board has data, by name."""
     styles = styles or styles_of([board])
+    kinds = [row for row in slices(board, board.given) if row.by in board.by or not board.by]
     plots = {
         "ranking": Plot(curves.ranks(board, board.given), partial(_draw_ranking, styles)),
-        "slices": Plot(slices(board, board.given), partial(_draw_slices, styles)),
+        "slices": Plot(kinds, partial(_draw_slices, styles)),
         "calibration": Plot(curves.calibration(board), partial(_draw_calibration, styles)),
         "learning-curve": Plot(curves.learning_curve(board), partial(_draw_learning_curve, styles)),
         "speed": speed_plot(board, speeds or {}, styles),
@@ -95,10 +96,10 @@ def _draw_slices(styles: Styles, rows: Sequence[Slice]) -> Figure:
         for place in range(1, len(groups)):
             starts_group = groups[place] != groups[place - 1]
             axes.axhline(place - 0.5, color="0.3" if starts_group else "0.92", linewidth=0.6)
-    error.set(xlabel="MAE, with its 95% interval", ylabel="Kind of sentence (how many)")
+    error.set(xlabel="MAE,\nwith its 95% interval", ylabel="Kind of sentence (how many)")
     error.set_xlim(left=0)
     direction.axvline(0, color="black", linewidth=0.6)
-    direction.set_xlabel("% of sentences (← too few, too many →)")
+    direction.set_xlabel("% of sentences\n(← too few, too many →)")
     direction.xaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
     direction.tick_params(left=False)
     return _with_legend(figure, error, 4 if len(models) < 5 else 3)

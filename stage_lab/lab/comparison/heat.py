@@ -36,7 +36,9 @@ def of_slices(board: Board) -> list[Heat]:
         bounds = "few topics" if row.low is None else f"{row.low:.2f}–{row.high:.2f}"
         details = [bounds, f"↑{row.overcounted:.0%} ↓{row.undercounted:.0%}"]
         cell = HeatCell(min(row.mae / DARKEST_MAE, 1), f"{row.mae:.2f}", details)
-        tables[row.by][row.model][f"{row.kind} (n={row.sentences})"] = cell
+        tables[row.by][row.model][f"{row.kind.removeprefix(row.by + ':')} (n={row.sentences})"] = (
+            cell
+        )
     key = "MAE 0", f"{DARKEST_MAE} or more"
     return [Heat(f"MAE by {by}", "model", _columns(rows), rows, key) for by, rows in tables.items()]
 

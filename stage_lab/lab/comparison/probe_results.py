@@ -48,7 +48,8 @@ class Probed(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.capability if self.kind == "summary" else f"{self.kind}: {self.capability}"
+        label = self.capability if self.kind == "summary" else f"{self.kind}: {self.capability}"
+        return label.replace("_", " ")
 
 
 def results_csv(rows: Iterable[Probed]) -> str:

@@ -228,7 +228,7 @@ def test_the_page_is_readable_and_accessible(open_page, results, screen, scheme)
 def probed(page):
     """For each heat map of probes, each model's share on sentences of one statement."""
     return page.locator("table:has(th:text-is('capability'))").evaluate_all("""all => all.map(t => {
-        const row = [...t.rows].find(row => row.innerText.startsWith("adds_none: filler"));
+        const row = [...t.rows].find(row => row.innerText.startsWith("adds none: filler"));
         const cells = [...row.querySelectorAll("strong")];
         const name = (cell) => t.rows[0].cells[cell.parentNode.cellIndex].innerText;
         return Object.fromEntries(cells.map(cell => [name(cell), cell.innerText]));

@@ -26,7 +26,10 @@ class CountsLinks(Predictor):
 
 
 def shares(model):
-    return {tally.label: tally.share for tally in probe(model, CASES)}
+    return {
+        f"{row.kind}: {row.capability}".removeprefix("summary: "): row.share
+        for row in probe(model, CASES)
+    }
 
 
 def test_the_cases_are_seeded_whole_sentences_of_up_to_ten_statements():
