@@ -1,5 +1,6 @@
 """Which constructions put a sentence over the limit, by its parse and the model's count."""
 
+import re
 from collections.abc import Sequence
 
 from stage_lab.advice.checks.other import RULE as OTHER
@@ -16,8 +17,10 @@ def surplus_statements(
 ) -> list[tuple[Rule, Fault]]:
     """A fault for each construction. Those with a rewrite come first."""
     annotation = sentence.annotation
+    if not annotation or not annotation.count:
+        return []
     # Most sentences end here, which saves the time.
-    if not annotation or not annotation.count or (annotation.count < 2 and not sentence.has_joint):
+    if annotation.count < 2 and not (re.search("[K,(-]", sentence.shape) or sentence.clauses[1:]):
         return []
     faults: list[tuple[Rule, Fault]] = []
     explained: set[Word] = set()

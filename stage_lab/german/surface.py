@@ -34,13 +34,15 @@ _LETTERS = {
 }
 _MARKS = {",": ",", ":": ":", "(": "(", ")": ")"} | dict.fromkeys(";-–—", "-")
 _MARKS |= dict.fromkeys(".!?", ".")
-_JOINING = frozenset({"KON", "KOUS", "KOUI", "PTKZU", "VVIZU", "PRELS"})
+# A word right after "und" or a comma, with no finite verb beside it, or a lone verb at an end.
+_MAY_BE_FINITE = re.compile("(?<=[K,])[AJNEvx](?=[^V,K]*([,K]|$))|(?<![vz])v(?![^,.K])")
 TAKE_INFINITIVE = re.compile("geh|ging|l[aä]ss|ließ|lern|s(e|ie)h|hör|komm|f[aä]hr|bleib|h[ei]lf")
 # With an ending these look like a verb: "Brot und frischen Käse".
 _ADJECTIVES = words(
     "acht billig breit dicht dünn einig eng faul fett feucht flach frisch gesund gleich grau grün "
     "heiß hell klar krank kräftig kühl lang laut leer mäßig nah reich reif rund schnell spitz "
-    "still streng süß toll verdächtig wach weich weiß weit"
+    "still streng süß toll verdächtig wach weich weiß weit bequem fertig lieb rau schräg starr "
+    "trüb tätig wahr würdig"
 )
 
 
@@ -56,14 +58,6 @@ class Surface:
 
     def __init__(self, tree: Parse, fixed: set[int]) -> None:
         self.tree, self.words, self.fixed = tree, tree.words, fixed
-
-    @property
-    def has_joint(self) -> bool:
-        """Whether any mark or word could join a clause, an item or an aside to the rest."""
-        return any(
-            word.tag in _JOINING or word.dep == "cj" or _MARKS.get(word.text, ".") != "."
-            for word in self.words
-        )
 
     def shape_of(self, words: Words) -> str:
         return "".join([self.shape[word.i] for word in words])
@@ -121,9 +115,7 @@ class Surface:
             if not re.match("[^,:K-]*V", rest) and not re.match(".,", rest):
                 letters[command.i] = "V"
         shape = "".join(letters)
-        for match in re.finditer(
-            "(?<=[K,])[AJNEvx](?=[^V,K]*([,K]|$))|(?<![vz])v(?![^,.K])", shape
-        ):
+        for match in _MAY_BE_FINITE.finditer(shape):
             if self._is_further_finite(self.words[match.start()], shape):
                 shape = f"{shape[: match.start()]}V{shape[match.start() + 1 :]}"
         return shape

@@ -46,7 +46,7 @@ def test_a_list_or_one_phrase_is_no_stack(text):
         ("Das Amt prüft den Antrag und Sie bekommen einen Brief.", True),
         ("Füllen Sie das Formular aus und schicken Sie es an uns.", True),
         ("Die Ärztin untersucht Sie und schreibt ein Rezept.", False),
-        ("Morgen hat das Bad zu und die Sauna bleibt kalt.", False),
+        ("Leider hat das Bad zu und die Sauna bleibt kalt.", False),
         ("Sie rauchen nicht und Ihr Kind bleibt gesund.", False),
         ("Anna kauft das Brot, Ali kocht die Suppe.", False),
         ("Haben Sie Fieber, bleiben Sie zu Hause.", False),

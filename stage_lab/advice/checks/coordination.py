@@ -41,8 +41,10 @@ def _rewrite(sentence: Parsed) -> list[str] | None:
             return None
         if right.front or left.is_command:
             following = _as_it_is(sentence, left.first, right)
+        elif right.link or not (right == row[-1] or _may_report(left)):
+            following = _with_subject(sentence, right)
         else:
-            following = _with_subject(sentence, right) if right.link or right != row[-1] else None
+            return None
         if not following or (not right.front and _may_share(sentence, left, right)):
             return None
         lines.append(following)
@@ -59,7 +61,7 @@ def _is_sure(sentence: Parsed) -> bool:
     # What a colon above announces may hold only for both together.
     if reading.document.prose[max(reading.start - 9, 0) : reading.start].rstrip().endswith(":"):
         return False
-    if any(_REPORT.search(word.text.lower()) for word in left.words) or left.verb.dep != "ROOT":
+    if _may_report(left) or left.verb.dep != "ROOT":
         return False
     if right.link[0].text in ("und", "oder"):
         # What the first says of time, place or likelihood may hold for both, and so may its object.
@@ -79,11 +81,15 @@ def _at_colons(sentence: Parsed) -> list[str] | None:
     return [line(sentence.text(part), end="") for part in parts]
 
 
+def _may_report(clause: Clause) -> bool:
+    return any(_REPORT.search(word.text.lower()) for word in clause.words)
+
+
 def _stands_apart(sentence: Parsed, left: Clause, right: Clause) -> bool:
     """Whether, after a bare comma, the second clause cannot be what the first one reports."""
     if len(right.front) == 1 and has_any(right.front, _LINKING_ADVERBS):
         return True
-    if any(_REPORT.search(word.text.lower()) for word in left.words):
+    if _may_report(left):
         return False
     if any(not clause.subject or clause.front != clause.subject for clause in (left, right)):
         return False
@@ -123,9 +129,12 @@ def _as_it_is(sentence: Parsed, left: Clause, right: Clause) -> str | None:
 
 def _opening_covers_both(sentence: Parsed, left: Clause, right: Clause) -> bool:
     """As in "Bei Regen fällt das Fest aus und wir bleiben im Saal"."""
-    is_phrase = sentence.shape_of(left.front).startswith("P") and right.front == right.subject
-    tells_story = left.is_past and has_any(left.front[:1], words("im am in nach"))
-    return (is_phrase and not tells_story) or has_any(left.front, SCOPE_WORDS, NEGATIONS)
+    is_frame = sentence.shape_of(left.front).startswith("P") or has_any(
+        left.front, _FRAMES | {"da"}
+    )
+    tells_story = left.is_past and has_any(left.front[:1], words("im am in nach da"))
+    covers = is_frame and not tells_story and right.front == right.subject
+    return covers or has_any(left.front, SCOPE_WORDS, NEGATIONS)
 
 
 def _with_subject(sentence: Parsed, right: Clause) -> str | None:
@@ -226,6 +235,7 @@ RULE = Construction(
         "Sie können anrufen [oder eine E-Mail schreiben].": None,
         "Vielleicht sind Sie krank [und brauchen einen Arzt].": None,
         "Bei Regen fällt das Fest aus [und wir treffen uns im Saal].": None,
+        "Morgen hat das Bad zu [und die Sauna bleibt kalt].": None,
         "Geben Sie uns Ihre Nummer [und wir rufen zurück].": None,
         "Entweder Sie zahlen sofort [oder Sie bekommen eine Mahnung].": None,
         "Er wäscht [und schneidet das Gemüse].": None,

@@ -57,7 +57,8 @@ def _rewrite(sentence: Parsed) -> list[str] | None:
     shapes = [sentence.shape_of(item) for item in items]
     if shapes[0][0] == "P" and not any(shape[0] == "P" for shape in shapes[1:]):
         # All items share the preposition. "Im" and "zur" hold the first item's article as well.
-        if after or items[0][0].tag != "APPR" or items[0][0].dep == "mnr":
+        # In "aus Europa Belgien, …" it has a noun of its own.
+        if after or items[0][0].tag != "APPR" or items[0][0].dep == "mnr" or "EE" in shapes[0]:
             return None
         before.append(items[0][0])
         items[0], shapes[0] = items[0][1:], shapes[0][1:]

@@ -74,6 +74,8 @@ RULE = Rule(
         "Wir [prüften] und [zahlten] die Miete.": None,
         "Der Krieg [begann] im Jahr 1939.": "Der Krieg hat im Jahr 1939 begonnen.",
         "Er [kam] nach Hause und [kochte] Tee.": "Er ist nach Hause gekommen und hat Tee gekocht.",
+        "Wenn er die Miete [zahlte], wäre alles gut.": None,
+        "Der Pilot [landete] das Flugzeug.": None,
         "Sie [ließ] ihn warten.": None,
     },
     traps=(

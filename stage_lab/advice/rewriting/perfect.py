@@ -2,14 +2,14 @@
 
 import re
 
-from stage_lab.advice.parsed import Parsed
+from stage_lab.advice.parsed import Parsed, has_any
 from stage_lab.advice.rewriting.splitting import LONGEST
 from stage_lab.advice.rewriting.stretches import cased_like, span, stretch
 from stage_lab.advice.rewriting.word_order import is_simple
 from stage_lab.documents.document import Range
 from stage_lab.german.clauses import Clause
 from stage_lab.german.inflection.verbs import PARTICLES, as_past, as_present
-from stage_lab.german.lexicon import QUOTES, words
+from stage_lab.german.lexicon import QUOTES, SUBJUNCTIVES, words
 from stage_lab.german.parse import Word
 
 _FORMS = {
@@ -56,6 +56,9 @@ def perfect(sentence: Parsed, verbs: list[Word]) -> tuple[str, Range] | None:
     clauses = [clause for clause in sentence.clauses if clause.verb in verbs]
     others = (c.verb for c in sentence.clauses if c.finite and c.verb not in verbs)
     if len(clauses) < len(verbs) or any(map(_may_be_past, others)):
+        return None
+    # In "Wenn er zahlte, wäre alles gut", the same form is a subjunctive.
+    if any(c.role != "main" for c in clauses) and has_any(sentence.words, SUBJUNCTIVES):
         return None
     new: dict[Word, str] = {}
     for clause in clauses:
@@ -114,7 +117,7 @@ def _ends(sentence: Parsed, clause: Clause) -> bool:
     if shares or re.search("K([^DNEPC]|$)", sentence.shape[start:end]):
         return False
     # A list after a colon, or words in brackets or after a dash, may be the clause's own.
-    return not re.match("[(-].|:[^V]+$", sentence.shape[end:])
+    return not re.match("V|[(-].|:[^V]+$", sentence.shape[end:])
 
 
 def _auxiliary(sentence: Parsed, clause: Clause, base: str, particle: str) -> str | None:
@@ -123,9 +126,10 @@ def _auxiliary(sentence: Parsed, clause: Clause, base: str, particle: str) -> st
     if base in _NO_PERFECT:
         return None
     if particle + base in _WITH_SEIN or base in _WITH_SEIN:
-        # With an object they take "haben". The tree misses many, so any free noun may be one.
-        others = sentence.shape_of([w for w in clause.rest if w not in clause.subject])
-        may_have_object = objects or re.match("[xJ]*D?A*[NE]", others)
+        # With an object they take "haben". The tree misses many, so any free phrase may be one.
+        subject = clause.subject if clause.front or clause.is_verb_last else ()
+        others = sentence.shape_of([word for word in clause.middle if word not in subject])
+        may_have_object = objects or re.match("[xJ]*(D?A*[NE]|R)", others)
         is_sure = base in ("gehen", "kommen", "werden", "bleiben", "sterben")
         return "sein" if not is_reflexive and (is_sure or not may_have_object) else None
     is_reflexive = is_reflexive or any(word.text in _REFLEXIVES for word in objects)
