@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from stage_lab.advice.settings import Settings
 from stage_lab.checker.checker import Checker
+from stage_lab.checker.server.replacements import replacement
 from stage_lab.types import Annotation
 
 TWO_CLAUSES = "Wenn Sie umziehen, müssen Sie sich ummelden."
@@ -60,8 +61,12 @@ def test_only_a_stop_between_two_whole_clauses_is_sure(text, is_sure):
 
 def test_what_follows_a_new_list_starts_a_line():
     text = "Wir grillen Würste, Mais und Käse. Das Fest ist toll."
-    issue = checker_counting(1).analyze(text)[0].issues[0]
-    assert (issue.fix + text[issue.replaces[1] :]).endswith("• und Käse.\nDas Fest ist toll.")
+    finding = checker_counting(1).analyze(text)[0]
+    edit = replacement(text, finding, finding.issues[0])
+    assert (edit.text + text[edit.end :]).splitlines()[-2:] == [
+        "• und Käse.",
+        " Das Fest ist toll.",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ _ANNOUNCING = re.compile(
     "(ge)?(sag|ruf|rief|antwort|erzähl|erklär|schr(ei|ie)b|heiß|bedeut|beacht)e?(s?t)?(e|e?n)?"
     "|spr[eia]cht?(en)?|wichtig|achtung|hinweis|tipp"
 )
-_SAME_LINE = re.compile(r" +(?=\S)")
+_SAME_LINE = re.compile(r" +\S")
 
 
 def split(sentence: Parsed, rule: Construction, found: Found) -> tuple[str, Range] | None:
@@ -35,8 +35,8 @@ def split(sentence: Parsed, rule: Construction, found: Found) -> tuple[str, Rang
 def _joined(sentence: Parsed, lines: list[str], start: int, end: int) -> tuple[str, Range]:
     """What follows on the line of a list's last item would become part of that item."""
     reading = sentence.reading
-    gap = lines[-1][0] == "•" and _SAME_LINE.match(reading.document.prose, reading.start + end)
-    return "\n".join(lines) + "\n" * bool(gap), (start, end + len(gap[0]) if gap else end)
+    goes_on = lines[-1][0] == "•" and _SAME_LINE.match(reading.document.prose, reading.start + end)
+    return "\n".join(lines) + ("\n" if goes_on else ""), (start, end)
 
 
 def _side(sentence: Parsed, found: Found) -> Words:
