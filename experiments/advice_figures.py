@@ -137,7 +137,7 @@ def unseen(checker, mirror, seed):
         DRAFTS.read_text("utf-8"),
         *sorted(lines),
         *draw(others, 600),
-        *draw(lexicon, 900),
+        *draw(lexicon, 2000),
         sep="\n\n",
     )
 

@@ -108,7 +108,8 @@ def _is_anchor(character: str) -> bool:
 def _is_name(text: Wording, run: re.Match[str]) -> bool:
     word, entry, parsed = run[0], look_up(run[0]), text.word(run.start())
     after = text.after(run.end())
-    if entry.is_noun or len(word) < 4 or re.match(r"\.\W*\w", after):
+    is_known = entry.is_noun or word in text.sentence.settings.replacements
+    if is_known or len(word) < 4 or re.match(r"\.\W*\w", after):
         return False
     if _STREET.search(word[-10:]) and (_HOUSE_NUMBER.match(after) or word.endswith("straße")):
         return True
@@ -159,8 +160,9 @@ def _language(word: Word) -> str:
     """F for foreign, G for German."""
     if not word.text.isalpha() or (word.tag == "NE" and not word.text.islower()):
         return "?"
-    is_unknown = word.text.islower() and (word.tag == "NE" or not look_up(word.text).frequency)
-    return "F" if word.tag == "FM" or is_unknown else "G"
+    # The list lacks many a long German word, but few short ones.
+    is_unknown = word.tag == "NE" or (len(word.text) < 12 and not look_up(word.text).frequency)
+    return "F" if word.tag == "FM" or (word.text.islower() and is_unknown) else "G"
 
 
 def _within(ranges: list[Range], start: int, size: int) -> Iterator[Range]:

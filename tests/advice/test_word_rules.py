@@ -70,6 +70,7 @@ def test_a_compound_is_cut_between_its_words_only(split):
         ("Das steht in Teil I bis III.", {"I": None, "III": None}),
         ("Nehmen Sie ein bis maximal zwei Tabletten.", {"ein bis maximal zwei": None}),
         ("Wir öffnen tägl.", {"tägl.": "täglich."}),
+        ("Wir öffnen Mo.–Fr. ab 8 Uhr.", {"Mo.": "Montag", "Fr.": "Freitag"}),
         ("Der Saft hat 5 mg/5 ml.", {"mg/5 ml": None}),
         ("Das kostet 3 Mio. € im Jahr.", {"3 Mio": None, "Mio. €": "Millionen Euro"}),
         ("Ab 38,5 °C nehmen Sie 50 µg.", {"°C": "Grad Celsius", "µg": "Mikrogramm"}),
@@ -98,6 +99,7 @@ def test_a_genitive_that_names_no_owner_gets_no_von(text):
     ("text", "sure"),
     [
         ("Wir zahlen die Krankenversicherung.", True),
+        ("Wir lesen den Gesundheitsbericht 2020.", False),
         ("Wir gehen ins Hotel Sonnenblumengarten.", False),
         ("Das Mittel ist verschreibungspflichtig.", False),
         ("Es gibt z. B. Brot.", True),
@@ -136,6 +138,11 @@ def test_the_offices_replacements_give_a_fix_where_form_and_gender_fit():
         "Frist": None,
         "Bescheiden": None,
     }
+
+
+def test_the_offices_hard_word_is_no_name():
+    text = "Morgen beginnt Onboarding für alle."
+    assert found(text, replacements={"Onboarding": "Hilfe"}) == {"Onboarding": "Hilfe"}
 
 
 def test_whatever_is_marked_can_be_kept_as_a_term():

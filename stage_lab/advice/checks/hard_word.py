@@ -46,22 +46,17 @@ def _find(text: Wording) -> Iterator[Fault]:
             is_own = table is tables[0]
             if is_own or not (run[0][0].isupper() and is_explained(sentence, run[0])):
                 yield _with_plain_word(text, run.start(), done, plain, is_own)
-        elif (fault := _unlisted(text, run)) and not is_explained(sentence, run[0]):
+        elif len(key) > 3 and (fault := _unlisted(text, run)) and not is_explained(sentence, key):
             yield fault
 
 
 def _unlisted(text: Wording, run: re.Match[str]) -> Fault | None:
-    word, marks = run[0], (text.range(*run.span()),)
-    if len(word) < 4:
-        return None
+    word, marks, limit = run[0], (text.range(*run.span()),), text.sentence.settings.max_letters
     # A compound is as hard as its parts, with or without hyphens.
-    is_compound = len(word) > text.sentence.settings.max_letters or not look_up(word).frequency
-    found = parts(word, text.sentence.settings.max_letters) if is_compound else ()
-    pieces = [form for part in found if part != word for form in (part, part.removesuffix("s"))]
-    is_listed = any(piece.lower() in _official() for piece in pieces)
-    if is_listed or any(
-        look_up(form).is_official for form in (word, word.removesuffix("s"), *pieces)
-    ):
+    found = parts(word, limit) if len(word) > limit or not look_up(word).frequency else ()
+    pieces = {form for part in (word, *found) for form in (part, part.removesuffix("s"))}
+    is_listed = len(found) > 1 and any(piece.lower() in _official() for piece in pieces)
+    if is_listed or any(look_up(piece).is_official for piece in pieces):
         return Fault(marks)
     if not (is_rare(word) and _is_ordinary_word(text, run)):
         return None

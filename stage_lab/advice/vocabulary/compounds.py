@@ -53,11 +53,13 @@ def parts(word: str, max_letters: int) -> tuple[str, ...]:
 
 
 def is_plain_compound(word: str, max_letters: int) -> bool:
-    """Whether it splits in one way only, into nouns that are too common to be there by chance."""
-    *first, last = parts(word, max_letters)
-    return len(_ways(word, max_letters)) == 1 and all(
+    """Whether it splits in one way only, into two nouns too common to be there by chance."""
+    found = parts(word, max_letters)
+    if len(found) != 2 or len(_ways(word, max_letters)) > 1:
+        return False
+    return all(
         any(len(f) > 3 and look_up(f).is_noun and look_up(f).frequency >= _KNOWN for f in forms)
-        for forms in (*(_noun_stems(part.lower()) for part in first), [last])
+        for forms in (_noun_stems(found[0].lower()), found[1:])
     )
 
 

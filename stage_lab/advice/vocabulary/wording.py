@@ -70,7 +70,7 @@ class Wording:
 
     def padded(self, start: int, end: int, word: str) -> str:
         """A word for a sign or a unit, with the blanks that those could do without."""
-        left = re.search(r"(?:[^\s(\"„“»«/–-]|[,.][-–])\Z", self.before(start))
+        left = re.search(r"(?:[^\s(\"„“»«/–-]|\d[,.][-–])\Z", self.before(start))
         return " " * bool(left) + word + " " * self.text[end : end + 1].isalnum()
 
     def opens_sentence(self, offset: int) -> bool:
