@@ -108,7 +108,7 @@ def _is_anchor(character: str) -> bool:
 def _is_name(text: Wording, run: re.Match[str]) -> bool:
     word, entry, parsed = run[0], look_up(run[0]), text.word(run.start())
     after = text.after(run.end())
-    is_known = entry.is_noun or word in text.sentence.settings.replacements
+    is_known = entry.is_noun or entry.is_official or word in text.sentence.settings.replacements
     if is_known or len(word) < 4 or re.match(r"\.\W*\w", after):
         return False
     if _STREET.search(word[-10:]) and (_HOUSE_NUMBER.match(after) or word.endswith("straße")):

@@ -31,10 +31,9 @@ def _is_plain_noun(text: Wording, run: re.Match[str]) -> bool:
     """No office's name, nor perhaps part of one: "Hotel Gartenblick", "Gesundheitsreport 2020"."""
     word, shape = text.word(run.start()), text.sentence.shape
     beside = shape[word.i - 1 : word.i] + shape[word.i + 1 : word.i + 2]
-    may_be_name = (
-        is_institution(word) or re.search("[NE]|C$", beside) or text.is_joined(*run.span())
-    )
-    return word.tag == "NN" and run[0].istitle() and not may_be_name
+    if is_institution(word) or re.search("[NE]", beside) or re.match(r" \d", text.after(run.end())):
+        return False
+    return word.tag == "NN" and run[0].istitle() and not text.is_joined(*run.span())
 
 
 def _split(text: Wording, run: re.Match[str], limit: int) -> str | None:
