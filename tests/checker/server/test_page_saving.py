@@ -178,13 +178,30 @@ def test_the_editor_shows_what_a_line_is_and_keeps_blocks_apart(page):
     page.keyboard.press("Backspace")
     shows(page, "#told", "stay apart")
     retype(page, "Kopf", "")
-    retype(page, "Unten", "Unten\nGruß")
+    retype(page, "Unte", "Oben\nUnte")
     page.keyboard.press("Control+a")
     paste(page, "Alles neu")
-    holds(page, "\nEins\nLinks\n\n\nEnde\nUnten\nGruß")
+    holds(page, "\nEins\nLinks\n\n\nEnde\nOben\nUnten")
     assert kinds(page) == ["Heading", "List item", "Cell", "Cell", "¶", "↳", "Footer", "↳ Footer"]
     prose = read_document(saved(page)[1], "a.docx").prose
-    assert prose == "Eins\nLinks\n\n\nEnde\nUnten\nGruß\n"
+    assert prose == "Eins\nLinks\n\n\nEnde\nOben\nUnten\n"
+
+
+@pytest.mark.parametrize(
+    ("footer", "keys"),
+    [(["Amt"], "\nViele Grüße\nKim"), (["Amt", ""], "Viele Grüße\nKim")],
+    ids=["after Enter", "in an empty last line"],
+)
+def test_a_closing_line_at_the_very_end_closes_the_body(page, footer, keys):
+    section = '<w:sectPr><w:footerReference w:type="default" r:id="footer"/></w:sectPr>'
+    drop(page, "a.docx", docx(paragraph(PLAIN), section, footer="".join(map(paragraph, footer))))
+    shows(page, "#text", "Amt")
+    page.press("#text", "Control+End")
+    page.keyboard.type(keys)
+    holds(page, "\n".join([PLAIN, "Viele Grüße", "Kim", *footer]))
+    copy = read_document(saved(page)[1], "a.docx")
+    parts = [copy.location(copy.prose.index(word)).part for word in ("Grüße", "Kim", "Amt")]
+    assert parts == [None, None, "footer"]
 
 
 def test_an_edit_that_cannot_be_placed_is_named_first(page):

@@ -15,6 +15,7 @@ import {
 } from "./vendor/codemirror.js";
 
 const BLOCK = 2; // As Opening.BLOCK in document.py. No sentence runs into one.
+const MARGINS = ["note", "header", "footer"];
 
 /**
  * `lines` says what each line starts, `places` where a person finds it, and `things` what is no text.
@@ -69,6 +70,19 @@ const keepBlocks = EditorState.changeFilter.of(({ changes, startState }) => {
   return !wouldMerge && kept;
 });
 
+/** Notes, headers and footers stand last in the editor, but a line added at the very end closes the body. */
+const endInBody = EditorState.transactionFilter.of((transaction) => {
+  const { startState, changes, newDoc } = transaction;
+  const [{ lines }, made, end] = [startState.field(layout), startState.field(edits), startState.doc.length];
+  if (changes.empty || changes.touchesRange(0, end - 1) || !MARGINS.includes(lines.at(-1)?.part)) return transaction;
+  const added = newDoc.sliceString(end);
+  const endsEmpty = lines.at(-1).at === made.length && !startState.doc.lineAt(end).length;
+  const afterBody = lines[lines.findLastIndex(({ part }) => !part || part === "table") + 1];
+  if (!afterBody.at || !(endsEmpty || added.startsWith("\n"))) return transaction;
+  const [from, insert] = [made.mapPos(afterBody.at, -1) - 1, added.replace(/^\n?/, "\n")];
+  return { changes: { from, insert }, selection: { anchor: from + insert.length }, scrollIntoView: true };
+});
+
 const looks = EditorView.decorations.compute([edits], (state) => {
   const { lines, things } = state.field(layout);
   const [own, marks] = [linesOf(state), []];
@@ -97,7 +111,7 @@ export function withLayout({ lines = [], places = [], things = [], verbatim = []
   return [
     layout.init(() => ({ lines: withParts, places, things, verbatim })),
     made ? edits.init(() => ChangeDesc.fromJSON(made)) : edits,
-    keepsBlocks ? keepBlocks : [],
+    keepsBlocks ? [keepBlocks, endInBody] : [],
     looks,
     undoable,
   ];
