@@ -65,7 +65,8 @@ class FileChecks:
 
     def _check_batch(self, waiting: deque[tuple[Source, str]]) -> list[CheckedFile]:
         sources: list[Source] = []
-        files, texts, size = [], [], 0
+        files: list[CheckedFile] = []
+        texts, size = [], 0
         while waiting and size < BATCH_CHARACTERS and len(files) < BATCH_FILES:
             sources.append(waiting[0][0])
             file, document = self._open(*waiting.popleft())
