@@ -35,6 +35,7 @@ CREDIT = (
 # Below these, wordfreq holds mostly names and typing errors, and Wiktionary curiosities.
 LEAST_FREQUENCY, LEAST_OF_A_NOUN = 2.3, 1.5
 NAMES = {"Toponym", "Vorname", "Nachname", "Eigenname"}
+PLAIN_VOWELS = str.maketrans("äöü", "aou")
 LABELS = PATH.parents[2] / "augment/labels"
 # The chance that an official word needs, by the frequency of its commonest form.
 LEAST_CHANCE = {3.55: 0.45, 3.85: 0.6, 4.15: 0.75}
@@ -65,7 +66,7 @@ def nouns(wheel):
 
 
 def stem(word):
-    return re.sub("(?<=...)(e[mnrs]?|n|s|e?te?n?)$", "", word)
+    return re.sub("(?<=...)(e[mnrs]?|n|s|e?te?n?)$", "", word.translate(PLAIN_VOWELS))
 
 
 def examples():
@@ -102,7 +103,7 @@ def official_words(frequency, pipeline):
         )
         and stem(word) not in easy
         # "Mietvertrag" is as easy as its parts.
-        and not easy.issuperset(stem(part.lower()) for part in parts(word.title(), len(word)))
+        and not easy.issuperset(stem(part.lower()) for part in parts(word.title(), 15))
     }
 
 
