@@ -135,8 +135,8 @@ def _draw_learning_curve(styles: Styles, rows: Sequence[curves.Step]) -> Figure:
 def _draw_speeds(styles: Styles, rows: Sequence[Speed]) -> Figure:
     figure, axes = new_figure(COLUMN, 2.3 + 0.17 * len(rows))
     for name, per_second, accuracy in rows:
-        style = styles[name.removesuffix(ALONE)] | ({"mfc": "none"} if name.endswith(ALONE) else {})
-        axes.plot(per_second, accuracy, linestyle="", label=short(name), **style)
+        fill, style = "none" if name.endswith(ALONE) else "full", styles[name.removesuffix(ALONE)]
+        axes.plot(per_second, accuracy or 0, ls="", fillstyle=fill, label=short(name), **style)
     _logarithmic(axes, (1,))
     axes.set(xlabel="Sentences a second", ylabel="Accuracy")
     return _with_legend(figure, axes, 1)

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-import itertools
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,17 +11,20 @@ import jinja2
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from stage_lab.lab.comparison import curves, figures, heat, report
+from stage_lab.lab.comparison import curves, figures, report
 from stage_lab.lab.comparison.kinds import Kinds
 from stage_lab.lab.comparison.leaderboard import Board
-from stage_lab.lab.comparison.probe_results import Probed, by_draw
+from stage_lab.lab.comparison.probe_results import Probed, by_draw, probe_tables
+from stage_lab.lab.comparison.slices import slices
 from stage_lab.lab.comparison.speeds import speeds_of
-from stage_lab.lab.display.tables import Cell, Table
+from stage_lab.lab.display.tables import Cell, Shaded, Table, crossed
 from stage_lab.metrics.spans import statement_sets
 from stage_lab.types import Annotation, Example
 
 TEMPLATES = Path(__file__).parent / "templates"
 MARGIN = 6
+DARKEST_MAE = 1.5
+MOST_COLUMNS = 8  # More would not fit on paper.
 
 
 def render_page(
@@ -36,7 +39,10 @@ def render_page(
         sections=[_section(board, speeds, styles) for board in boards],
         data=list(map(_sentence_data, boards)),
         kinds=_kinds(boards),
-        probes=list(itertools.starmap(heat.of_probes, by_draw(probes).items())),
+        probes=[
+            (probe_tables(own, MOST_COLUMNS), {row.label: row.example for row in own})
+            for own in by_draw(probes).values()
+        ],
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -53,8 +59,19 @@ def _section(board: Board, speeds: Mapping[str, float], styles: figures.Styles) 
         "scores": report.scores(board),
         "speeds": Table("Speed", ["model", "sentences/s", "accuracy"], rows, notes),
         "speed_plot": base64.b64encode(plot.image("svg")).decode() if plot.rows else "",
-        "slices": heat.of_slices(board),
+        "slices": _slice_tables(board),
     }
+
+
+def _slice_tables(board: Board) -> list[Table]:
+    cells: dict[str, dict[tuple[str, str], Cell]] = defaultdict(dict)
+    for row in slices(board, board.models):
+        bounds = "few topics" if row.low is None else f"{row.low:.2f}–{row.high:.2f}"
+        details = [bounds, f"↑{row.overcounted:.0%} ↓{row.undercounted:.0%}"]
+        kind = f"{row.kind.removeprefix(f'{row.by}: ')} (n={row.sentences})"
+        shade = min(row.mae / DARKEST_MAE, 1)
+        cells[row.by][row.model, kind] = Shaded(f"{row.mae:.2f}", details, shade)
+    return [t for by in cells for t in crossed(f"MAE by {by}", "model", cells[by], MOST_COLUMNS)]
 
 
 def _ranking_chart(board: Board) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +14,12 @@ from stage_lab.corpus.formats import open_rows
 from stage_lab.corpus.table import Columns
 from stage_lab.errors import StageLabError
 from stage_lab.lab.comparison.entry import RUN_ID, Entry, skip_if_broken
-from stage_lab.lab.display.tables import Table, to_csv
+from stage_lab.lab.display.tables import Shaded, Table, crossed, to_csv
 from stage_lab.lab.runs.gold import PROTOCOLS
 from stage_lab.predictors.saved.loading import NAMED
 
 FILE, FOLDER = "probes.csv", "probes"
 IN_RUNS = f"{FOLDER}/????????-seed*.csv"
-MOST_MODELS = 3  # More in one table would not fit a terminal.
 
 
 class Probed(NamedTuple):
@@ -71,13 +71,14 @@ def read_probes(
 ) -> list[Probed]:
     """Those of the sources and of the `entries`, whose names they take. The best come first."""
     files = [file for source in sources for file in probe_files(Path(source).expanduser())]
-    results = [
+    results: list[tuple[Path | str, list[Probed]]] = [
         (file.parents[file.match(IN_RUNS)], _read(file, file.resolve().parent.name))
         for file in files
     ]
+    results += _stored(sources, experiment, entries)
     found: dict[tuple[str, str], list[Probed]] = {}
     names, taken = {}, {entry.name for entry in entries}
-    for place, rows in (*results, *_stored(sources, experiment, entries)):
+    for place, rows in results:
         owner, name = _owner(rows[0].run_id, place, entries), rows[0].model
         key = owner.source if owner else rows[0].run_id or f"{name} ({place})", rows[0].draw
         if key not in found and (not models or (owner.name if owner else name) in models):
@@ -148,15 +149,16 @@ def by_draw(rows: Sequence[Probed]) -> dict[str, list[Probed]]:
     return groups
 
 
-def probe_tables(rows: Sequence[Probed]) -> list[Table]:
+def probe_tables(rows: Sequence[Probed], most_models: int = 3) -> list[Table]:
+    """By default, each is as wide as a terminal."""
     tables: list[Table] = []
     for draw, own in by_draw(rows).items():
-        texts = {(r.label, r.model): f"{r.share:.2f} [{r.low:.2f},{r.high:.2f}]" for r in own}
-        labels, models = (list(dict.fromkeys(names)) for names in zip(*texts, strict=True))
-        for start in range(0, len(models), MOST_MODELS):
-            names = models[start : start + MOST_MODELS]
-            cells = [[label, *(texts.get((label, name)) for name in names)] for label in labels]
-            title = f"Share of probes right, with its 95% interval (cases: {draw})"
-            label = f"tab:probes-{len(tables) + 1}" if tables else "tab:probes"
-            tables.append(Table(title, ["capability", *names], cells, label=label))
-    return tables
+        cells = {
+            (r.label, r.model): Shaded(
+                f"{r.share:.2f}", [f"[{r.low:.2f},{r.high:.2f}]"], 1 - r.share
+            )
+            for r in own
+        }
+        title = f"Share of probes right, with its 95% interval (cases: {draw})"
+        tables += crossed(title, "capability", cells, most_models)
+    return [replace(table, label=f"tab:probes-{n}") for n, table in enumerate(tables, 1)]

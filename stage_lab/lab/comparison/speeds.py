@@ -29,7 +29,7 @@ def read_speeds(
 ) -> dict[str, float]:
     """Sentences a second by what `bench` was given, from `file` or the sources' folders."""
     beside = (Path(source, "bench.jsonl").expanduser() for source in sources)
-    speeds = {}
+    speeds: dict[str, float] = {}
     for path in [file] if file else filter(Path.is_file, beside):
         for number, line in enumerate(read_text(path).splitlines(), 1):
             try:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import rich.table
@@ -35,7 +35,19 @@ class Score:
     __str__ = spell
 
 
-Cell = str | int | float | Score | None
+@dataclass(frozen=True)
+class Shaded:
+    """A figure with its details. On a page, `shade` runs from 0 for a good one to 1."""
+
+    text: str
+    details: Sequence[str]
+    shade: float
+
+    def __str__(self) -> str:
+        return " ".join([self.text, *self.details])
+
+
+Cell = str | int | float | Score | Shaded | None
 
 _FIGURES = re.compile(r"[-+–±%<\d\s.,()\[\]]*")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?(e-?\d+)?")
@@ -142,6 +154,16 @@ class Table:
             r"\end{table*}",
         ]
         return "\n".join(lines) + "\n"
+
+
+def crossed(
+    title: str, corner: str, cells: Mapping[tuple[str, str], Cell], most_columns: int
+) -> Iterator[Table]:
+    """`cells` go by row and column. Further columns get further tables."""
+    rows, columns = (list(dict.fromkeys(names)) for names in zip(*cells, strict=True))
+    for start in range(0, len(columns), most_columns):
+        own = columns[start : start + most_columns]
+        yield Table(title, [corner, *own], [[r, *(cells.get((r, c)) for c in own)] for r in rows])
 
 
 def score_table(

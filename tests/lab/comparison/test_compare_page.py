@@ -213,7 +213,7 @@ def test_the_page_is_readable_and_accessible(open_page, results, screen, scheme)
     page.select_option("#b", long_name)
     page.select_option("#slice", "3 statements")
     assert page.locator("#rows mark").count()
-    assert page.locator("tr", has_text="adds: list").locator("strong").inner_text() == "25%"
+    assert page.locator("tr", has_text="adds: list").locator("strong").inner_text() == "0.25"
     assert page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
     assert page.evaluate(SMALLEST_TEXT) >= 12
     for cell in ("td.p", "td.plot", "#rows td"):
@@ -238,17 +238,17 @@ def probed(page):
 def test_probes_alone_are_compared_in_an_empty_folder(open_page, command):
     done = command("stage-lab", "probe", "halves", "conjunction", "light", "--record", "kept")
     assert done.returncode == 0, done.stderr
-    three = {"halves": "0%", "conjunction": "100%", "light": ANY}
+    three = {"halves": "0.00", "conjunction": "1.00", "light": ANY}
     for sources in ([], ["kept"]):
         page = open_page(*sources)
         assert probed(page) == [three]
     assert page.locator("tr", has_text="invariance: name").locator(".note").inner_text().count("→")
     latex = cli("kept", "--models", "halves,light", "--format", "latex")
-    assert r"capability & halves & light \\" in latex and r"\label{tab:probes}" in latex
+    assert r"capability & halves & light \\" in latex and r"\label{tab:probes-1}" in latex
 
     command("stage-lab", "probe", "halves", "--seed", "1")
     page = open_page()
-    assert sorted(probed(page), key=len) == [{"halves": "0%"}, three]
+    assert sorted(probed(page), key=len) == [{"halves": "0.00"}, three]
     box = page.locator(".scroll").first
     box.evaluate("box => box.scrollTop = 500")
     assert box.evaluate("box => box.scrollTop") == 500
@@ -264,19 +264,19 @@ def test_the_variants_of_a_sweep_keep_their_own_probes(open_page, command, blank
     for source in ("sweep/0", ids[1]):
         done = command("stage-lab", "probe", source, "--record", "kept")
         assert done.returncode == 0, done.stderr
-    both = {"halves count=1": "100%", "halves count=2": "0%"}
+    both = {"halves count=1": "1.00", "halves count=2": "0.00"}
     for sources in ([], ["sweep"], ids, ["sweep/0", ids[1]], ["kept"], ["kept", "sweep"]):
         assert probed(open_page(*sources)) == [both]
-    assert probed(open_page(ids[1])) == [{"halves": "0%"}]
+    assert probed(open_page(ids[1])) == [{"halves": "0.00"}]
     table = cli("sweep", "--format", "markdown")
     assert "| Model | count | MAE" in table and "| halves | 2 | 0.755 |" in table
 
     # The bundled model of that name is not the run, and a run's folder needs no MLflow.
     command("stage-lab", "probe", "halves")
     shown = probed(open_page("--models", "halves count=1,halves"))
-    assert shown == [{"halves count=1": "100%", "halves (bundled)": "0%"}]
+    assert shown == [{"halves count=1": "1.00", "halves (bundled)": "0.00"}]
     Path("mlflow.db").rename("away.db")
-    assert probed(open_page("sweep")) == [{"halves count=1": "100%"}]
+    assert probed(open_page("sweep")) == [{"halves count=1": "1.00"}]
 
 
 def test_printing_cuts_nothing_off(open_page, results, sample):
