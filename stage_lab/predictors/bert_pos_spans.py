@@ -44,6 +44,7 @@ def best_numbering(logits: np.ndarray, count: int) -> np.ndarray:
 class BertPosSpans(NeuralPredictor):
     """The count comes from a `BertPos`, and a copy of its encoder learns the token labels."""
 
+    training: dict[str, Any] = field(default_factory=lambda: {"epochs": 5})
     pipeline: str = "de_core_news_lg"
     use_pos: bool = True
     count_model: str | None = field(default=None, metadata=SAVED_MODELS)

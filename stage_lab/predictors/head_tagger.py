@@ -1,7 +1,7 @@
 """StaGE FriGHt's system: tag each statement's head, then expand it along the parse (their §3)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -30,6 +30,9 @@ def gold_heads(example: Example, tree: Parse) -> set[int] | None:
 @dataclass
 class HeadTagger(NeuralPredictor):
     encoder: str = "google-bert/bert-base-multilingual-cased"
+    training: dict[str, Any] = field(
+        default_factory=lambda: {"epochs": 3, "learning_rate": 5e-5, "schedule": "linear"}
+    )
     pipeline: str = "de_core_news_lg"
 
     stopping_metric: ClassVar[str] = "span_f1"

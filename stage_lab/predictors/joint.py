@@ -34,18 +34,27 @@ from stage_lab.types import Annotation, Example, Sentence
 if TYPE_CHECKING:
     from stage_lab.predictors.neural.networks import Network
 
+TRAINING = {
+    "epochs": 5,
+    "learning_rate": 8e-5,
+    "head_learning_rate": 1e-3,
+    "weight_decay": 0.01,
+    "schedule": "linear",
+    "validation_share": 0.0,
+}
+LOSS_WEIGHTS = {"count": 1.0, "member": 2.0, "pair": 2.0, "opener": 2.0}
+
 
 @dataclass
 class Joint(NeuralPredictor, ProbabilisticPredictor):
     """`Light` is mixed in by `light_share`, and `Syntax` by `syntax_share` of the rest."""
 
     encoder: str = "distilbert/distilbert-base-german-cased"
-    loss_weights: dict[str, float] = field(
-        default_factory=lambda: {"count": 1.0, "member": 1.0, "pair": 1.0, "opener": 1.0}
-    )
+    training: dict[str, Any] = field(default_factory=TRAINING.copy)
+    loss_weights: dict[str, float] = field(default_factory=LOSS_WEIGHTS.copy)
     ordinal: bool = False
-    temperature: PositiveFloat = 1.0
-    decoder: dict[str, float] = field(default_factory=dict)
+    temperature: PositiveFloat = 2.5
+    decoder: dict[str, float] = field(default_factory=lambda: {"multiple_threshold": 0.3})
     light_share: Share = 0.0
     pipeline: str = "de_core_news_md"
     syntax_share: Share = 0.0

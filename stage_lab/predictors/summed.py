@@ -42,8 +42,8 @@ class Sum(ProbabilisticPredictor):
     width: PositiveInt = 64
     epochs: PositiveInt = 8
     partner: str | None = field(default=None, metadata=SAVED_MODELS)
-    partner_shares: list[Share] = field(default_factory=list)
-    decoder: dict[str, float] = field(default_factory=dict)
+    partner_shares: list[Share] = field(default_factory=lambda: [0.8, 0.6, 0.3])
+    decoder: dict[str, float] = field(default_factory=lambda: {"multiple_threshold": 0.4})
     seed: int = 0
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:

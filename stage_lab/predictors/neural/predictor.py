@@ -31,6 +31,13 @@ if TYPE_CHECKING:
 
 WEIGHTS = "weights.safetensors"
 SUBWORDS_PER_BATCH = 512
+PRETRAINING = {
+    "epochs": 1,
+    "batch_size": 64,
+    "learning_rate": 5e-5,
+    "weight_decay": 0.01,
+    "schedule": "linear",
+}
 
 
 @dataclass
@@ -44,7 +51,7 @@ class NeuralPredictor(Predictor):
     _: KW_ONLY  # The subclasses' own settings keep their positions.
     pretrain_on: list[str] = field(default_factory=list)
     pretrain_sentences: PositiveInt = 20_000
-    pretraining: dict[str, Any] = field(default_factory=dict)
+    pretraining: dict[str, Any] = field(default_factory=PRETRAINING.copy)
 
     stopping_metric: ClassVar[str] = "mae"
 
