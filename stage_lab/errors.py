@@ -1,6 +1,7 @@
 """Errors that the user can mend. Entry points print them as one line, with no traceback."""
 
 import errno
+import importlib.util
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
@@ -21,6 +22,11 @@ class Unavailable(StageLabError):
 def require_one_of(options: Collection[str], kind: str, name: str) -> None:
     if name not in options:
         raise StageLabError(f"unknown {kind} '{name}'; choose from: {', '.join(options)}")
+
+
+def require_packages(*names: str) -> None:
+    if missing := [name for name in names if importlib.util.find_spec(name) is None]:
+        raise Unavailable(f"{missing[0]} is not installed; run: pip install {' '.join(missing)}")
 
 
 @contextmanager

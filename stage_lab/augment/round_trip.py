@@ -33,29 +33,26 @@ class RoundTrip:
                 raise StageLabError(f"augment.pivots.{pivot} is {lowest}; give a count such as 2")
 
     def augment(self, fold: Fold, monitor: Monitor = SILENT) -> Fold:
+        plain = {e.sentence.id: PlainText.of(e.sentence).text for e in fold.train}
         copies: list[Example] = []
-        wanted = 0
+        wanted = failed = unchanged = 0
         for pivot, lowest in self.pivots.items():
             sources = [example for example in fold.train if example.annotation.count >= lowest]
             texts = self.translator.round_trips([source.sentence for source in sources], pivot)
-            pairs = zip(sources, texts, strict=True)
-            copies += filter(None, (_copy(source, pivot, text) for source, text in pairs))
-            wanted += len(sources)
-        failed = wanted - len(copies)
-        # A translation can land on the very words of a scored sentence.
-        copies = without(copies, fold.scored)
-        plain = {e.sentence.id: PlainText.of(e.sentence).text for e in (*fold.train, *copies)}
-        same = [c for c in copies if plain[c.sentence.id] == plain[str(c.source_id)]]
-        unchanged = len(same)
+            made = [_copy(source, pivot, text) for source, text in zip(sources, texts, strict=True)]
+            # A translation can land on the very words of a scored sentence.
+            added = without([copy for copy in made if copy], fold.scored)
+            same = sum(PlainText.of(c.sentence).text == plain[str(c.source_id)] for c in added)
+            if added:
+                monitor.metric(f"round_trips_unchanged_share_{pivot}", same / len(added))
+            copies += added
+            wanted += len(made)
+            failed += made.count(None)
+            unchanged += same
 
         monitor.metric("round_trips_added", len(copies))
         monitor.metric("round_trips_unchanged", unchanged)
         monitor.metric("round_trips_failed", failed)
-        for pivot in self.pivots:
-            if added := _through(pivot, copies):
-                monitor.metric(
-                    f"round_trips_unchanged_share_{pivot}", _through(pivot, same) / added
-                )
         if failed and failed == wanted:
             problem = "no round trip could be had; choose augment/translator=local or google"
             if self.strict:
@@ -66,10 +63,6 @@ class RoundTrip:
             if failed:
                 log.warning("%d of %d round trips failed or were never published", failed, wanted)
         return Fold([*fold.train, *copies], fold.scored)
-
-
-def _through(pivot: str, copies: Sequence[Example]) -> int:
-    return sum(copy.sentence.id.endswith(f"~{pivot}") for copy in copies)
 
 
 def _copy(source: Example, pivot: str, text: str | None) -> Example | None:

@@ -8,10 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from stage_lab.backends.huggingface import cached_runner, loading
-from stage_lab.backends.installed import require_hub_model, require_hub_tokenizer, require_packages
+from stage_lab.backends.huggingface import (
+    cached_runner,
+    loading,
+    require_hub_model,
+    require_hub_tokenizer,
+)
 from stage_lab.backends.translation import GoogleTranslator, LocalTranslator, Translator
-from stage_lab.errors import Unavailable
+from stage_lab.errors import Unavailable, require_packages
 from stage_lab.files import read_json
 from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence

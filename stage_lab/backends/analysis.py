@@ -1,15 +1,16 @@
 """One interface to the tools that give AMR graphs, constituency trees and complexity scores."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 from stage_lab.backends import published
 from stage_lab.backends.amr import ONLINE, AmrlibParser
 from stage_lab.backends.complexity import ComplexityClassifier
 from stage_lab.backends.constituency import BeneparParser
+from stage_lab.backends.published import PublishedOutputs
 from stage_lab.errors import Unavailable
 from stage_lab.types import Sentence
 
@@ -19,28 +20,23 @@ DEFAULT_MODELS = {
     "translator": "Helsinki-NLP/opus-mt-de-en",
     "complexity": "krupper/text-complexity-classification",
 }
+NO_OUTPUTS = PublishedOutputs([], "", str)
 
 Tool = AmrlibParser | BeneparParser | ComplexityClassifier
 
 
-class Source(Protocol):
-    def analyse(self, sentences: Sequence[Sentence]) -> list[Any]:
-        """Each sentence's output, None where it has none. May raise `Unavailable`."""
-
-
 @dataclass(frozen=True)
 class Backend:
-    """Asks its sources in order, each only for the sentences that are still open."""
+    """The published outputs answer first. The live tool gets the sentences that they lack."""
 
     output: str
-    sources: Sequence[Source]
-    check_live: Callable[[], None] = lambda: None
-    """Raises `Unavailable` if this machine lacks the last source, which takes any sentence."""
+    published: PublishedOutputs
+    live: Tool
 
     @property
     def is_live(self) -> bool:
         with suppress(Unavailable):
-            self.check_live()
+            self.live.check()
             return True
         return False
 
@@ -48,35 +44,25 @@ class Backend:
         """For each sentence, whether this machine can give its output."""
         if self.is_live:
             return [True] * len(sentences)
-        served = [False] * len(sentences)
-        for source in self.sources[:-1]:
-            with suppress(Unavailable):
-                outputs = zip(served, source.analyse(sentences), strict=True)
-                served = [before or output is not None for before, output in outputs]
-        return served
+        with suppress(Unavailable):
+            return [output is not None for output in self.published.analyse(sentences)]
+        return [False] * len(sentences)
 
     def analyse(self, sentences: Sequence[Sentence]) -> list[Any]:
         """An output for every sentence, or `Unavailable`."""
-        results: list[Any] = [None] * len(sentences)
-        waiting = list(range(len(sentences)))
-        reasons = []
-        for source in self.sources:
-            if not waiting:
-                break
-            try:
-                answers = source.analyse([sentences[i] for i in waiting])
-            except Unavailable as error:
-                reasons.append(str(error))
-                continue
-            for i, answer in zip(waiting, answers, strict=True):
-                results[i] = answer
-            waiting = [i for i in waiting if results[i] is None]
-        if waiting:
+        try:
+            known, first_reason = self.published.analyse(sentences), ""
+        except Unavailable as error:
+            known, first_reason = [None] * len(sentences), f"{error}; also, "
+        new = [one for one, output in zip(sentences, known, strict=True) if output is None]
+        try:
+            computed = iter(self.live.analyse(new) if new else [])
+        except Unavailable as error:
             raise Unavailable(
-                f"no {self.output} for {len(waiting)} of {len(sentences)} sentences "
-                f"(first: id {sentences[waiting[0]].id}): {'; also, '.join(reasons)}"
-            )
-        return results
+                f"no {self.output} for {len(new)} of {len(sentences)} sentences "
+                f"(first: id {new[0].id}): {first_reason}{error}"
+            ) from error
+        return [next(computed) if output is None else output for output in known]
 
 
 @dataclass(frozen=True)
@@ -123,16 +109,16 @@ class Backends:
         chosen = getattr(self, setting) or _from_environment(setting) or DEFAULT_MODELS[setting]
         return os.path.expanduser(chosen)  # noqa: PTH111
 
-    def _backend(self, output: str, precomputed: Source, live: Tool) -> Backend:
-        return Backend(output, [precomputed, live] if self.published else [live], live.check)
+    def _backend(self, output: str, outputs: PublishedOutputs, live: Tool) -> Backend:
+        return Backend(output, outputs if self.published else NO_OUTPUTS, live)
 
 
 class LiveBackends(Backends):
     """Serves nothing that it could not also serve for a new sentence."""
 
-    def _backend(self, output: str, precomputed: Source, live: Tool) -> Backend:
-        backend = super()._backend(output, precomputed, live)
-        return backend if backend.is_live else replace(backend, sources=[live])
+    def _backend(self, output: str, outputs: PublishedOutputs, live: Tool) -> Backend:
+        backend = super()._backend(output, outputs, live)
+        return backend if backend.is_live else Backend(output, NO_OUTPUTS, live)
 
 
 def _from_environment(setting: str) -> str | None:

@@ -10,13 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from stage_lab.backends.chat import Chat, Message, Reply
-from stage_lab.backends.chat_context import ContextCheck
-from stage_lab.backends.chat_responses import (
-    read_fault,
-    read_prompt_tokens,
-    read_reply,
-    steer_retries,
-)
+from stage_lab.backends.chat_responses import read_fault, read_reply, steer_retries
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.support.cache import fingerprint
 
@@ -29,6 +23,7 @@ _PLAIN_HEADERS = {"accept", "content-length", "content-type", "host", "user-agen
 _VISIBLE_ASCII = re.compile("[!-~]*")
 # Servers that need no key are often given one like "1", which replies hold by chance.
 _SHORTEST_SECRET = 8
+_PADDING_WORDS = 256
 _RESUME = "run again later; the replies so far are cached"
 
 
@@ -82,7 +77,7 @@ class EndpointChat(Chat):
         self._chosen = dict(request_fields)
         is_newer = self._chosen.get("max_completion_tokens") is not None
         self._length_field = "max_completion_tokens" if is_newer else "max_tokens"
-        self._context = ContextCheck(self._prompt_tokens) if check_context else None
+        self._check_context, self._characters_that_fit = check_context, 0
         self._warned: set[str] = set()
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not _VISIBLE_ASCII.fullmatch(self._key):
@@ -108,7 +103,7 @@ class EndpointChat(Chat):
 
     def _generate(self, messages: Sequence[Message], max_tokens: int) -> Reply:
         reply, tokens = self._request(messages, max_tokens)
-        if self._context and self._context.has_dropped_text(messages, tokens):
+        if tokens and self._check_context and self._has_dropped_text(messages, tokens):
             raise StageLabError(
                 f"{self._url} counted only {tokens} tokens of the prompt, so its context is full "
                 "and it drops text; lower model.shots, or enlarge the context (in Ollama, with "
@@ -116,13 +111,30 @@ class EndpointChat(Chat):
             )
         return reply
 
-    def _prompt_tokens(self, messages: Sequence[Message]) -> int:
+    def _has_dropped_text(self, messages: Sequence[Message], tokens: int) -> bool:
+        """Ollama drops the oldest messages when its context is full, and does not say so.
+
+        The server's tokenizer is unknown, so this relies on a word taking at least one token.
+        A count below the number of words shows a large loss. A small loss shows when the prompt is
+        sent again with some more words: in a full context, the count does not grow with them.
+        """
+        text = " ".join(message["content"] for message in messages)
+        if tokens < len(text.split()):
+            return True
+        if len(text) <= self._characters_that_fit:
+            return False
+        *earlier, last = messages
+        padded = [*earlier, last | {"content": last["content"] + " word" * _PADDING_WORDS}]
         try:
-            return self._request(messages, 1)[1]
+            if 0 < self._request(padded, 1)[1] < tokens + _PADDING_WORDS // 2:
+                return True
         except Unavailable:
             raise
         except StageLabError:  # A server that refuses a long prompt does not cut it silently.
-            return 0
+            pass
+        # There is room for half the padding, and a token seldom has under two characters.
+        self._characters_that_fit = len(text) + _PADDING_WORDS
+        return False
 
     def _request(self, messages: Sequence[Message], max_tokens: int) -> tuple[Reply, int]:
         """The reply, and the number of tokens that the server says it read."""
@@ -153,10 +165,10 @@ class EndpointChat(Chat):
                     f"{self._url} sent a page, not a chat reply; check model.base_url"
                 ) from None
             return Reply("", cut_off=True), 0  # The JSON broke off.
-        reply = read_reply(sent)
+        reply, tokens = read_reply(sent)
         if reply.cut_off and not reply.text and max_tokens > 1:
             self._warn_once("ran out of tokens before its answer began; raise model.max_tokens")
-        return reply._replace(text=self._without_key(reply.text)), read_prompt_tokens(sent)
+        return reply._replace(text=self._without_key(reply.text)), tokens
 
     def _adapt(self, sent: Mapping[str, Any], complaint: str) -> bool:
         """Reasoning models reject two of our own fields. Whether the next request will differ."""

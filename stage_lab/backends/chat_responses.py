@@ -18,23 +18,17 @@ class Fault(NamedTuple):
     is_filter: bool
 
 
-def read_reply(body: Any) -> Reply:
-    """The content may be null, or a list of parts of which only some are the answer."""
-    choice = _at(body, "choices", 0)
-    content = _at(choice, "message", "content")
-    if _at(choice, "finish_reason") == "content_filter":  # What came before is no whole answer.
-        return Reply("")
+def read_reply(body: Any) -> tuple[Reply, int]:
+    """The reply, and the prompt's number of tokens, or 0 if the server does not count them."""
+    choice, tokens = _at(body, "choices", 0), _at(body, "usage", "prompt_tokens")
+    content, ending = _at(choice, "message", "content"), _at(choice, "finish_reason")
+    # The content may be null, or a list of parts of which only some are the answer.
     if isinstance(content, list):
         parts = [part for part in content if _at(part, "type") in ("text", None)]
         content = "".join(str(_at(part, "text") or "") for part in parts)
-    text = content.strip() if isinstance(content, str) else ""
-    return Reply(text, _at(choice, "finish_reason") in _CUT_OFF)
-
-
-def read_prompt_tokens(body: Any) -> int:
-    """0 if the server does not count them."""
-    tokens = _at(body, "usage", "prompt_tokens")
-    return tokens if isinstance(tokens, int) else 0
+    # What came before a filter stepped in is no whole answer.
+    text = content.strip() if isinstance(content, str) and ending != "content_filter" else ""
+    return Reply(text, ending in _CUT_OFF), tokens if isinstance(tokens, int) else 0
 
 
 def read_fault(response: Any) -> Fault:

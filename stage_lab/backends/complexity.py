@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from stage_lab.backends.huggingface import cached_runner, choose_device, loading
-from stage_lab.backends.installed import require_hub_model
+from stage_lab.backends.huggingface import cached_runner, choose_device, loading, require_hub_model
 from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 

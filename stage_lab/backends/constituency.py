@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stage_lab.backends.huggingface import cached_runner
-from stage_lab.backends.installed import require_packages
-from stage_lab.errors import StageLabError, Unavailable
+from stage_lab.errors import StageLabError, Unavailable, require_packages
 from stage_lab.support.text.words import PlainText
 from stage_lab.types import Sentence
 

@@ -1,14 +1,17 @@
-"""Loading Hugging Face models by name or folder."""
+"""Finding, downloading and loading Hugging Face models by name or folder."""
 
 import functools
+import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.support.cache import ResultCache
 from stage_lab.support.terminal import quiet_libraries
+
+_VOCABULARIES = ("tokenizer.json", "vocab.json", "spiece.model")
 
 
 def model_version(name: str) -> str:
@@ -18,6 +21,47 @@ def model_version(name: str) -> str:
         return name
     changed = max((file.stat().st_mtime_ns for file in folder.iterdir()), default=0)
     return f"{folder.resolve()}@{changed}"
+
+
+def require_hub_model(name: str) -> None:
+    """A quick check, which downloads nothing, that `name` is a folder or in the hub's cache."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name, "config.json").is_file():
+        return
+    try:
+        cached = try_to_load_from_cache(name, "config.json")
+    except ValueError as error:
+        raise Unavailable(f"{name} holds no config.json; give a model's folder or name") from error
+    if not isinstance(cached, str):
+        raise Unavailable(f"the model {name} is not on this machine; run: hf download {name}")
+
+
+def require_hub_tokenizer(name: str, user: str) -> None:
+    """Like `require_hub_model`, for the model `user` that borrows only a tokenizer."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).is_dir():
+        return
+    with suppress(ValueError):  # Neither a folder nor a name.
+        if any(isinstance(try_to_load_from_cache(name, file), str) for file in _VOCABULARIES):
+            return
+    raise Unavailable(
+        f"{user} needs the tokenizer of {name}, which is not on this machine; "
+        f'run: hf download {name} --include "*.json" --include "*.txt" --include "*.model"'
+    )
+
+
+def download_repository(address: str, cache: Path) -> Path:
+    """From hf://OWNER/NAME, with an optional @REVISION. Offline, an earlier download serves."""
+    from huggingface_hub import snapshot_download
+
+    name, _, revision = re.sub(r"^\w+://(huggingface\.co/)?|/$", "", address).partition("@")
+    with _one_line_errors(
+        f"{address}: cannot download the model",
+        "check the name, the connection and any proxy; for a private one run `hf auth login`",
+    ):
+        return Path(snapshot_download(name, revision=revision or None, cache_dir=cache))
 
 
 def cached_runner(
@@ -34,7 +78,7 @@ def cached_runner(
 
 
 @contextmanager
-def one_line_hub_errors(failure: str, remedy: str) -> Iterator[None]:
+def _one_line_errors(failure: str, remedy: str) -> Iterator[None]:
     """The HTTP client, the download client and each file format have errors of their own."""
     try:
         yield
@@ -51,7 +95,7 @@ def loading(name: str) -> AbstractContextManager[None]:
     import transformers
 
     transformers.logging.disable_progress_bar()
-    return one_line_hub_errors(
+    return _one_line_errors(
         f"cannot load the model '{name}'",
         f"check the name, the connection and any proxy, and run `hf download {name} "
         "--force-download`, or give a local folder",

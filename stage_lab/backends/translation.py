@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
-from stage_lab.backends.huggingface import cached_runner, choose_device, loading
-from stage_lab.backends.installed import require_hub_model
+from stage_lab.backends.huggingface import cached_runner, choose_device, loading, require_hub_model
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.support.cache import ResultCache, fingerprint
 from stage_lab.support.text.words import PlainText, is_word
@@ -78,39 +77,31 @@ class GoogleTranslator(Translator):
         return cache.map(texts, compute, batch_size=1)
 
     def _with_retries(self, text: str, source: str, target: str) -> str | None:
-        import deep_translator
-        import tenacity
-        from deep_translator.exceptions import LanguageNotSupportedException
+        from deep_translator import GoogleTranslator as Client
+        from deep_translator.exceptions import LanguageNotSupportedException, TooManyRequests
 
         try:
-            client = deep_translator.GoogleTranslator(
-                GOOGLE_CODES.get(source, source), GOOGLE_CODES.get(target, target)
-            )
+            client = Client(GOOGLE_CODES.get(source, source), GOOGLE_CODES.get(target, target))
         except LanguageNotSupportedException as error:
             raise StageLabError(
                 f"Google Translate has no pair {source}-{target}; use codes such as fi or zh"
             ) from error
-        retrying = tenacity.Retrying(
-            stop=tenacity.stop_after_attempt(1 + self.retries),
-            wait=tenacity.wait_exponential(2 * self.pause_seconds, max=60),
-            retry=tenacity.retry_if_exception_type(Exception) | tenacity.retry_if_not_result(bool),
-            retry_error_callback=_give_up,
-        )
-        time.sleep(self.pause_seconds)
-        return retrying(self._request, client, text)
-
-    def _request(self, client: Any, text: str) -> str | None:
-        # deep-translator takes no timeout, so a request that hangs is left behind in its thread.
-        with ThreadPool(1) as pool:
-            return _usable(pool.apply_async(client.translate, [text]).get(self.timeout_seconds))
-
-
-def _give_up(attempts: Any) -> None:
-    """A 429 that outlasts the retries would meet every further sentence too."""
-    from deep_translator.exceptions import TooManyRequests
-
-    if isinstance(attempts.outcome.exception(), TooManyRequests):
-        raise Unavailable(f"Google Translate answers 429, too many requests; {_REMEDY}")
+        for attempt in range(1 + self.retries):
+            time.sleep(min(self.pause_seconds * 2**attempt, 60) if attempt else self.pause_seconds)
+            try:
+                # The client takes no timeout, so a request that hangs is left in its thread.
+                with ThreadPool(1) as pool:
+                    answer = pool.apply_async(client.translate, [text]).get(self.timeout_seconds)
+            except Exception as error:
+                # A 429 that outlasts the retries would meet every further sentence too.
+                if isinstance(error, TooManyRequests) and attempt == self.retries:
+                    raise Unavailable(
+                        f"Google Translate answers 429, too many requests; {_REMEDY}"
+                    ) from error
+                continue
+            if translation := _usable(answer):
+                return translation
+        return None
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stage_lab.backends import published
 from stage_lab.backends.analysis import Backends
-from stage_lab.backends.installed import require_hub_model
+from stage_lab.backends.huggingface import require_hub_model
 from stage_lab.backends.spacy_pipelines import find_pipeline
 from stage_lab.corpus.datasets import STAGE_FOLDER, STAGE_SHA256
 from stage_lab.corpus.download import cached_path
@@ -41,9 +41,9 @@ def examine() -> Iterator[Finding]:
     for name in _configured("encoder"):
         yield _checked(f"encoder {name}", partial(require_hub_model, name), LATER)
     backends = Backends()
-    yield _checked("live constituency", backends.trees().check_live)
-    yield _checked("live AMR", backends.graphs().check_live)
-    yield _checked("live complexity", backends.complexity_scores().check_live)
+    yield _checked("live constituency", backends.trees().live.check)
+    yield _checked("live AMR", backends.graphs().live.check)
+    yield _checked("live complexity", backends.complexity_scores().live.check)
     for name in _configured(r"\w+-\w+", "augment"):
         yield _checked(f"translator {name}", partial(require_hub_model, name))
 

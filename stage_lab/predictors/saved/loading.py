@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
+from stage_lab.backends.huggingface import download_repository
 from stage_lab.errors import StageLabError
 from stage_lab.predictors.base import MANIFEST, Predictor
-from stage_lab.predictors.trust import opening
+from stage_lab.predictors.trust import download_folder, opening
 
 BUNDLED = {name: Path(__file__).with_name("bundled") / name for name in ("student", "light")}
 BUNDLED_MODEL = BUNDLED["student"]
@@ -22,15 +23,12 @@ def model_folder(source: str | Path) -> Path:
         return NAMED[str(source)]
     if folder.is_dir():
         return folder
-    # Imported here, as only who gives such an address needs their libraries.
     if re.fullmatch("[0-9a-f]{32}|(runs|models):/.*", str(source)):
-        from stage_lab.support import mlflow_store
+        from stage_lab.support import mlflow_store  # Writers have no MLflow.
 
         return mlflow_store.download_model(str(source))
     if re.match(r"(hf://|https://huggingface\.co/).", str(source)):
-        from stage_lab.predictors.saved import hub
-
-        return hub.download_model(str(source))
+        return download_repository(str(source), download_folder())
     raise StageLabError(
         f"{source}: no such model; give {', '.join(NAMED)}, a run's folder, its MLflow run id, "
         "models:/NAME/VERSION or hf://OWNER/NAME. Any other config must be trained first"

@@ -198,9 +198,16 @@ class Knows:
         return [self.answers.get(one.id) for one in sentences]
 
 
-def test_a_later_source_gets_only_the_open_sentences():
-    first, second = Knows({"a": 0.0}), Knows({"a": 1.0, "b": 2.0})
-    backend = Backend("score", [first, second])
+class Needs(Knows):
+    def analyse(self, sentences):
+        if None in (answers := super().analyse(sentences)):
+            raise Unavailable("get the model")
+        return answers
+
+
+def test_the_live_tool_gets_only_the_open_sentences():
+    first, second = Knows({"a": 0.0}), Needs({"a": 1.0, "b": 2.0})
+    backend = Backend("score", first, second)
     assert backend.analyse([sentence("a"), sentence("b")]) == [0.0, 2.0]
     assert second.asked == ["b"]
     with pytest.raises(Unavailable, match=r"no score for 1 of 2 sentences \(first: id c\)"):
