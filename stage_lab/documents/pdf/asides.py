@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from stage_lab.documents.pdf.geometry import grouped
 from stage_lab.documents.pdf.layout import LARGER, Line, is_full, runs_on, step
 
 _CAPTION = re.compile(r"(Bild|Abbildung|Abb\.|Foto|Grafik|Tabelle|Tab\.)( ?\d[\d.]*)?:|©")
@@ -36,7 +37,7 @@ def watermarks(pages: list[list[Line]], text_size: float) -> list[Line]:
 
 def in_reading_order(lines: list[Line], apart: set[Line], text_size: float) -> list[list[Line]]:
     """Stretches that no sentence runs out of. The lines in `apart` are known to be asides."""
-    blocks = _blocks(lines, apart)
+    blocks = grouped(lines, lambda block, line: _is_next(block, line, apart))
     apart = apart.union(*(block for block in blocks if _is_caption(block, text_size)))
     body = [block for block in blocks if block[0] not in apart]
     for index, block in enumerate(body):
@@ -57,32 +58,24 @@ def in_reading_order(lines: list[Line], apart: set[Line], text_size: float) -> l
     return [stretch for stretch in (*stretches, *waiting) if stretch]
 
 
-def _blocks(lines: list[Line], apart: set[Line]) -> list[Block]:
-    """Lines in one type, each below or beside the last."""
-    blocks: list[Block] = []
-    for line in lines:
-        if blocks and (blocks[-1][-1] in apart) == (line in apart) and _is_next(blocks[-1], line):
-            blocks[-1].append(line)
-        else:
-            blocks.append([line])
-    return blocks
-
-
-def _is_next(block: Block, line: Line) -> bool:
+def _is_next(block: Block, line: Line, apart: set[Line]) -> bool:
+    """A block has lines in one type, each below or beside the last."""
     above = block[-1]
+    if (above in apart) != (line in apart):
+        return False
     if above.page is not line.page or (above.tag.role == "caption") != (line.tag.role == "caption"):
         return False
     if above.is_beside(line) or (above.in_table and line.in_table):
         return True
-    if _CAPTION.match(line.text) or not _is_alike(above, line):
+    if (
+        _CAPTION.match(line.text)
+        or not _is_same_size(above, line)
+        or above.is_italic != line.is_italic
+    ):
         return False
     is_caption = _CAPTION.match(block[0].text)
     widest = 1.6 if is_caption or above.tag.paragraph != line.tag.paragraph else 2.6
     return 0 < step(above, line) < widest and above.box.shares_column(line.box)
-
-
-def _is_alike(above: Line, line: Line) -> bool:
-    return _is_same_size(above, line) and above.is_italic == line.is_italic
 
 
 def _is_same_size(above: Line, line: Line) -> bool:

@@ -82,15 +82,13 @@ class Flow:
         self._item_indent = line.words[line.has_marker].box.left if is_item else None
 
     def _end_line(self, word: str, above: Line, line: Line, opening: Opening) -> None:
-        bold = above.words[-1].bold
-        if opening == Opening.BLOCK:
-            self.builder.add(word, bold=bold)
-        elif first_part := self._spelling.first_part(word, line.words[0].text):
-            self.builder.add(first_part, bold=bold)
-        elif opening == Opening.LINE and is_full(above, line):
-            self.builder.add(f"{word} ", bold=bold)
+        first_part = opening < Opening.BLOCK and self._spelling.first_part(word, line.words[0].text)
+        self.builder.add(first_part or word, bold=above.words[-1].bold)
+        if first_part or opening == Opening.BLOCK:
+            return
+        if opening == Opening.LINE and is_full(above, line):
+            self.builder.add(" ")
         else:
-            self.builder.add(word, bold=bold)
             self.builder.open(opening)
             is_far = above.page is line.page and step(above, line) > 1.9 * max(self.leading, 1.5)
             if is_far and opening == Opening.PARAGRAPH:
@@ -102,13 +100,9 @@ class Flow:
         are_tagged = above.tag.place and line.tag.place
         if are_tagged and above.tag.cell != line.tag.cell:
             return Opening.BLOCK
-        if above.tag.paragraph and above.tag.paragraph == line.tag.paragraph:
-            self._stacked += 1
-            return Opening.BLOCK if _starts_item(line) else Opening.LINE
-        return self._opening_by_layout(above, line, following)
-
-    def _opening_by_layout(self, above: Line, line: Line, following: Line | None) -> Opening:
         self._stacked += 1
+        if above.tag.paragraph and above.tag.paragraph == line.tag.paragraph:
+            return Opening.BLOCK if _starts_item(line) else Opening.LINE
         is_new_page = above.page is not line.page
         is_new_column = not is_new_page and step(above, line) < 0.5
         if is_new_column:
@@ -155,9 +149,8 @@ def _starts_item(line: Line) -> bool:
     if marker.text[0].isdecimal() and first.text.rstrip(".,!?") in MONTH_NAMES:
         return False
     is_ambiguous = marker.text[0].isalnum() or marker.text in "–—-%&+=/"
-    return (
-        not is_ambiguous or not first.spaced or first.box.left - marker.box.right > first.size / 2
-    )
+    has_tab = not first.spaced or first.box.left - marker.box.right > first.size / 2
+    return has_tab or not is_ambiguous
 
 
 def _is_interrupted(above: Line, line: Line) -> bool:

@@ -1,7 +1,7 @@
 """Boxes on a PDF's page."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ class Box(NamedTuple):
 
     def is_level_with(self, other: "Box") -> bool:
         overlap = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return overlap > 0.5 * min(self.bottom - self.top, other.bottom - other.top)
+        return overlap > 0.5 * min(self.height, other.height)
 
 
 class Bands(Generic[T]):
@@ -77,3 +77,13 @@ class Bands(Generic[T]):
 
     def at(self, height: float) -> list[T]:
         return self._bands.get(height // self._height, [])
+
+
+def grouped(things: Iterable[T], belongs: Callable[[list[T], T], bool]) -> list[list[T]]:
+    """Each thing joins the group before it if it `belongs` there, or else starts the next."""
+    groups: list[list[T]] = []
+    for thing in things:
+        if not (groups and belongs(groups[-1], thing)):
+            groups.append([])
+        groups[-1].append(thing)
+    return groups

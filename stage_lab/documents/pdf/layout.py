@@ -10,7 +10,7 @@ import statistics
 from collections import defaultdict
 
 from stage_lab.documents.pdf import spacing
-from stage_lab.documents.pdf.geometry import Bands, Box
+from stage_lab.documents.pdf.geometry import Bands, Box, grouped
 from stage_lab.documents.pdf.pages import Page
 from stage_lab.documents.pdf.words import Word
 
@@ -104,7 +104,7 @@ class Shapes:
 
 def page_lines(page: Page) -> list[Line]:
     shapes, has_blanks = Shapes(page), spacing.writes_blanks(page.words)
-    words = list(spacing.without_letter_spacing(page.words, has_blanks))
+    words = spacing.without_letter_spacing(page.words, has_blanks)
     aligned = _aligned_words(words) if has_blanks else set()
     pieces: list[list[Word]] = []
     for word in words:
@@ -132,10 +132,8 @@ def _find_limits(lines: list[Line], page: Page, shapes: Shapes) -> None:
         box, size = line.box, line.words[0].size
         rules = shapes.uprights(box)
         walls = [x for x in rules if x >= box.right - 1]
-        near = downwards[
-            slice(*(bisect.bisect(heights, box.middle + d * size) for d in (-1.5, 1.5)))
-        ]
-        neighbours = [other.box.left for other in near if other.box.left > box.right + size]
+        first, last = (bisect.bisect(heights, box.middle + d * size) for d in (-1.5, 1.5))
+        neighbours = [o.box.left for o in downwards[first:last] if o.box.left > box.right + size]
         if neighbours:  # The column is as wide as its longest line, or ends at the usual gutter.
             gutter = min(neighbours)
             longest = rights[bisect.bisect(rights, gutter) - 1]
@@ -157,9 +155,7 @@ def carry_columns_on(pages: list[list[Line]]) -> None:
             beside = [line.limit for line in column if line.has_neighbour]
             if len(beside) > 3:
                 limits[left] = statistics.median(beside)
-            if left in limits and all(
-                line.box.right < limits[left] + _GUTTER / 2 for line in column
-            ):
+            if left in limits and max(li.box.right for li in column) < limits[left] + _GUTTER / 2:
                 for line in (line for line in column if not line.has_neighbour):
                     line.limit = min(line.limit, limits[left])
             else:
@@ -205,12 +201,7 @@ def _by_tags(lines: list[Line]) -> list[Line]:
 
 def _by_columns(lines: list[Line]) -> list[Line]:
     """Some programs draw two columns line by line, as if they were a table."""
-    rows: list[list[Line]] = []
-    for line in lines:
-        if rows and rows[-1][-1].is_beside(line) and line.box.left > rows[-1][-1].box.right:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
+    rows = grouped(lines, lambda row, li: row[-1].is_beside(li) and li.box.left > row[-1].box.right)
     ordered: list[Line] = []
     start = 0
     while start < len(rows):

@@ -4,15 +4,16 @@ import ctypes
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
 from stage_lab.documents.pdf.geometry import Box
 
-PATH, PICTURE = pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE
+PATH, PICTURE, _TEXT = pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_TEXT
 
 _SKEW = 8  # Degrees. A scan's text layer is never quite level.
 # PDFium writes its answers into these. Only one thread at a time may call it anyway.
@@ -25,35 +26,27 @@ Colour = tuple[int, ...]
 """Red, green, blue and opacity, up to 255."""
 
 
-class Pen(NamedTuple):
-    """How a text is drawn. `mode` tells fill from outline, and `content` links it to its tag."""
-
-    colour: Colour
-    mode: int
-    content: int
-    size: float
-    font: bytes
-
-
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Drawn:
-    """One of PDFium's page objects. Its `form` is the group that holds it, if any."""
+    """One of PDFium's page objects. `forms` are the groups that hold it, from the inside out."""
 
     raw: Any
     kind: int
     box: Box
-    form: "Form | None"
+    forms: tuple["Drawn", ...]
+    to_page: PdfMatrix
 
-    def and_forms(self) -> Iterator["Drawn"]:
-        drawn: Drawn | None = self
-        while drawn:
-            yield drawn
-            drawn = drawn.form
+    @cached_property
+    def fill(self) -> Colour | None:
+        """The colour of a filled path."""
+        mode = ctypes.c_int()
+        pdfium.FPDFPath_GetDrawMode(self.raw, mode, ctypes.c_int())
+        return _colour(self.raw) if mode.value else None
 
     def marks(self, name: str) -> Iterator[bytes]:
         """What identifies each stretch of marked content of that name around it."""
         wanted = f"{name}\0".encode("utf-16-le")
-        for drawn in self.and_forms():
+        for drawn in (self, *self.forms):
             for index in range(pdfium.FPDFPageObj_CountMarks(drawn.raw)):
                 mark = pdfium.FPDFPageObj_GetMark(drawn.raw, index)
                 found = (ctypes.c_ushort * (len(name) + 1))()
@@ -62,20 +55,17 @@ class Drawn:
                     yield bytes(mark)
 
 
-@dataclass(slots=True, eq=False)
-class Form(Drawn):
-    to_page: PdfMatrix
-
-
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Text(Drawn):
     """It starts at `x` and `y`, and runs at an `angle`, anticlockwise in degrees.
 
     Browsers draw each letter on its own. Such `parts` make one text, which saves much time.
+    `mode` tells fill from outline.
     """
 
     parts: list[Any]
-    pen: Pen
+    colour: Colour
+    mode: int
     size: float
     angle: int
     x: float
@@ -84,8 +74,8 @@ class Text(Drawn):
 
 def drawn_on(page: Any) -> list[Drawn]:
     count = pdfium.FPDFPage_CountObjects(page.raw)
-    found = _drawn(map(pdfium.FPDFPage_GetObject, repeat(page.raw), range(count)), None)
-    return [drawn for drawn in found if math.isfinite(sum(drawn.box))]
+    objects = map(pdfium.FPDFPage_GetObject, repeat(page.raw), range(count))
+    return [drawn for drawn in _drawn(objects, (), PdfMatrix()) if math.isfinite(sum(drawn.box))]
 
 
 def set_active(texts: Iterable[Text], is_active: bool) -> None:
@@ -101,67 +91,62 @@ def remove(texts: list[Text]) -> None:
         pdfium.FPDFPageObj_Transform(part, 1, 0, 0, 1, 1e5, 1e5)
 
 
-def fill_colour(raw: Any) -> Colour:
+def _colour(raw: Any) -> Colour:
     pdfium.FPDFPageObj_GetFillColor(raw, _RED, _GREEN, _BLUE, _ALPHA)
     return _RED.value, _GREEN.value, _BLUE.value, _ALPHA.value
 
 
-def _drawn(objects: Iterator[Any], form: Form | None) -> Iterator[Drawn]:
+def _drawn(objects: Iterator[Any], forms: tuple[Drawn, ...], to_page: PdfMatrix) -> Iterator[Drawn]:
     for kind, alike in groupby(objects, key=pdfium.FPDFPageObj_GetType):
-        if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            yield from _texts(alike, form)
-        elif kind != pdfium.FPDF_PAGEOBJ_FORM:
-            yield from (Drawn(raw, kind, _box(raw, form), form) for raw in alike)
-        else:
-            for raw in alike:
-                inner = Form(raw, kind, _box(raw, form), form, _matrix(raw, form))
+        if kind == _TEXT:
+            yield from (_text(parts, pen, forms, to_page) for pen, parts in _runs(alike))
+            continue
+        for raw in alike:
+            drawn = Drawn(raw, kind, _box(raw, to_page), forms, to_page)
+            if kind == pdfium.FPDF_PAGEOBJ_FORM:
                 count = pdfium.FPDFFormObj_CountObjects(raw)
                 held = map(pdfium.FPDFFormObj_GetObject, repeat(raw), range(count))
-                yield from _drawn(held, inner)
+                yield from _drawn(held, (drawn, *forms), _matrix(raw).multiply(to_page))
+            else:
+                yield drawn
 
 
-def _texts(objects: Iterator[Any], form: Form | None) -> Iterator[Text]:
+def _runs(objects: Iterator[Any]) -> list[tuple[Any, list[Any]]]:
+    """Texts that follow each other closely on one line, with the pen that draws them all."""
     runs: list[tuple[Any, list[Any]]] = []
     size, matrix, last, x = ctypes.c_float(), _MATRIX, None, 0.0
     for raw in objects:
         pdfium.FPDFPageObj_GetMatrix(raw, matrix)
         pdfium.FPDFTextObj_GetFontSize(raw, size)
-        pen = (
-            fill_colour(raw),
-            pdfium.FPDFTextObj_GetTextRenderMode(raw),
-            pdfium.FPDFPageObj_GetMarkedContentID(raw),
-            size.value,
-            bytes(pdfium.FPDFTextObj_GetFont(raw)),
-        )
-        state, last_x, x = (pen, matrix.a, matrix.f), x, matrix.e
-        if state == last and 0 < x - last_x < 1.1 * size.value * matrix.a:
-            runs[-1][1].append(raw)
-        else:
-            runs.append((pen, [raw]))
+        pen = _colour(raw), pdfium.FPDFTextObj_GetTextRenderMode(raw), size.value
+        font, tag = pdfium.FPDFTextObj_GetFont(raw), pdfium.FPDFPageObj_GetMarkedContentID(raw)
+        state, last_x, x = (pen, bytes(font), tag, matrix.a, matrix.f), x, matrix.e
+        if state != last or not 0 < x - last_x < 1.1 * size.value * matrix.a:
+            runs.append((pen, []))
+        runs[-1][1].append(raw)
         last = state
-    return (_text(parts, Pen(*pen), form) for pen, parts in runs)
+    return runs
 
 
-def _text(parts: list[Any], pen: Pen, form: Form | None) -> Text:
-    box, matrix = _box(parts[0], form), _matrix(parts[0], form)
+def _text(parts: list[Any], pen: Any, forms: tuple[Drawn, ...], to_page: PdfMatrix) -> Text:
+    colour, mode, font_size = pen
+    box = _box(parts[0], to_page)
     if len(parts) > 1:  # A blank has no height, so the ends alone may not do.
-        box = Box.around([box, *(_box(part, form) for part in (parts[1], *parts[-2:]))])
-    size = max(round(abs(pen.size) * math.hypot(matrix.c, matrix.d), 1), 1)
-    angle = _angle(pen.size * matrix.a, pen.size * matrix.b)
-    kind = pdfium.FPDF_PAGEOBJ_TEXT
-    return Text(parts[0], kind, box, form, parts, pen, size, angle, matrix.e, matrix.f)
+        box = Box.around([box, *(_box(part, to_page) for part in (parts[1], *parts[-2:]))])
+    a, b, c, d, x, y = _matrix(parts[0]).multiply(to_page).get()
+    size = max(round(abs(font_size) * math.hypot(c, d), 1), 1)
+    angle = _angle(font_size * a, font_size * b)
+    return Text(parts[0], _TEXT, box, forms, to_page, parts, colour, mode, size, angle, x, y)
 
 
-def _box(raw: Any, form: Form | None) -> Box:
+def _box(raw: Any, to_page: PdfMatrix) -> Box:
     pdfium.FPDFPageObj_GetBounds(raw, _LEFT, _BOTTOM, _RIGHT, _TOP)
-    bounds = _LEFT.value, _BOTTOM.value, _RIGHT.value, _TOP.value
-    return Box.from_pdf(*(form.to_page.on_rect(*bounds) if form else bounds))
+    return Box.from_pdf(*to_page.on_rect(_LEFT.value, _BOTTOM.value, _RIGHT.value, _TOP.value))
 
 
-def _matrix(raw: Any, form: Form | None) -> PdfMatrix:
+def _matrix(raw: Any) -> PdfMatrix:
     pdfium.FPDFPageObj_GetMatrix(raw, _MATRIX)
-    own = PdfMatrix.from_raw(_MATRIX)
-    return own.multiply(form.to_page) if form else own
+    return PdfMatrix.from_raw(_MATRIX)
 
 
 def _angle(x: float, y: float) -> int:

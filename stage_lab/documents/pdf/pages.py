@@ -6,7 +6,7 @@ import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 from stage_lab.documents import limits
 from stage_lab.documents.pdf.geometry import Box
 from stage_lab.documents.pdf.objects import PATH, PICTURE, Text, drawn_on, set_active
-from stage_lab.documents.pdf.tags import Tag, Tags
+from stage_lab.documents.pdf.tags import Tags
 from stage_lab.documents.pdf.visibility import remove_unseen
 from stage_lab.documents.pdf.words import Word, WordReader
 from stage_lab.documents.unreadable import UnreadableFile
@@ -30,7 +30,7 @@ _LAYERS = (b"/OCProperties", b"/Encrypt")  # An encrypted file does not show whe
 
 @dataclass(eq=False)
 class Page:
-    """Turned so that most of its text is level. Each other angle has a page of its own in `turned`.
+    """Turned so that most of its text is level. Each other angle has a page that `is_aside`.
 
     One that `is_in_order` comes from a program that draws its text as it is read.
     """
@@ -38,11 +38,11 @@ class Page:
     number: int
     box: Box
     is_in_order: bool
+    is_aside: bool
+    has_hidden_text: bool
     words: list[Word] = field(default_factory=list)
     shapes: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
-    turned: list["Page"] = field(default_factory=list)
-    has_hidden_text: bool = False
     has_unknown_letters: bool = False
 
     @property
@@ -54,15 +54,13 @@ def read_pages(data: bytes, name: str) -> list[Page]:
     has_layers = any(key in data for key in _LAYERS)
     for stream in _unpacked_streams(data, name):
         has_layers = has_layers or _LAYERS[0] in stream
-    with _PDFIUM:
-        try:
-            with pypdfium2.PdfDocument(data) as pdf:
-                limits.check_pages(name, len(pdf))
-                reader = _PageReader(pdf, name, has_layers)
-                return [reader.read(number, page) for number, page in enumerate(pdf, 1)]
-        except pypdfium2.PdfiumError as error:
-            is_locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
-            raise UnreadableFile(name, "locked" if is_locked else "damaged_pdf") from error
+    try:
+        with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
+            limits.check_pages(name, len(pdf))
+            return list(_pages(pdf, name, has_layers))
+    except pypdfium2.PdfiumError as error:
+        is_locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+        raise UnreadableFile(name, "locked" if is_locked else "damaged_pdf") from error
 
 
 def _unpacked_streams(data: bytes, name: str) -> Iterator[bytes]:
@@ -80,55 +78,50 @@ def _unpacked_streams(data: bytes, name: str) -> Iterator[bytes]:
             yield stream
 
 
-class _PageReader:
-    def __init__(self, pdf: Any, name: str, has_layers: bool) -> None:
-        self._name, self._has_layers = name, has_layers
-        producer = ctypes.create_string_buffer(1024)  # pypdfium2 would refuse half a surrogate.
-        pdfium.FPDF_GetMetaText(pdf.raw, b"Producer\0", producer, len(producer))
-        self._is_in_order = bool(_DRAWS_IN_ORDER.search(producer.raw.decode("utf-16-le", "ignore")))
-        self._tags = Tags(len(pdf) <= limits.MAX_TAGGED_PAGES) if pdf.is_tagged() else None
-        self._letters = 0
-
-    def read(self, number: int, source: Any) -> Page:
+def _pages(pdf: Any, name: str, has_layers: bool) -> Iterator[Page]:
+    producer = ctypes.create_string_buffer(1024)  # pypdfium2 would refuse half a surrogate.
+    pdfium.FPDF_GetMetaText(pdf.raw, b"Producer\0", producer, len(producer))
+    is_in_order = bool(_DRAWS_IN_ORDER.search(producer.raw.decode("utf-16-le", "ignore")))
+    tree = Tags(len(pdf) <= limits.MAX_TAGGED_PAGES) if pdf.is_tagged() else None
+    letters = 0
+    for number, source in enumerate(pdf, 1):
         source.set_rotation(0)
         paper, drawn = Box.from_pdf(*source.get_bbox()), drawn_on(source)
-        texts, hidden = remove_unseen(source, paper, drawn, self._has_layers)
-        tags = self._tags.on_page(source, texts) if self._tags else {}
-        by_angle: dict[int, list[Text]] = defaultdict(list)
-        for text in texts:
-            by_angle[text.angle].append(text)
-        main = max((0, 90, 180, 270), key=lambda angle: _length(by_angle.get(angle, [])))
-        page = Page(number, paper.turned(main // 90), self._is_in_order)
-        page.has_hidden_text = bool(hidden)
-        for kind, boxes in ((PATH, page.shapes), (PICTURE, page.pictures)):
-            shown = (d.box for d in drawn if d.kind == kind and paper.overlaps(d.box))
-            boxes += (box.turned(main // 90) for box in shown) if main else shown
-        set_active([text for text in texts if text.angle != main], False)
-        self._add_words(page, source, by_angle.pop(main, []), tags, len(by_angle) > 0)
-        for angle, alike in by_angle.items():
-            side = Page(number, paper.turned(round(angle / 90)), self._is_in_order)
-            set_active(alike, True)
-            self._add_words(side, source, alike, tags, True)
-            page.turned.append(side)
+        texts, has_hidden = remove_unseen(source, paper, drawn, has_layers)
+        tags = tree.on_page(source, texts) if tree else {}
+        for index, (angle, alike) in enumerate(_by_angle(texts)):
+            turns = round(angle / 90) % 4
+            page = Page(number, paper.turned(turns), is_in_order, index > 0, has_hidden)
+            if not page.is_aside:
+                shown = [d for d in drawn if paper.overlaps(d.box)]
+                page.shapes = [d.box.turned(turns) for d in shown if d.kind == PATH]
+                page.pictures = [d.box.turned(turns) for d in shown if d.kind == PICTURE]
+            if alike:
+                source.set_rotation(90 * turns)  # PDFium sorts by what a screen shows.
+                with closing(source.get_textpage()) as textpage:
+                    letters += textpage.count_chars()
+                    limits.check_unpacked(name, letters, limits.MAX_TEXT_BYTES)
+                    reader = WordReader(textpage, alike, tags)
+                    words = list(reader.words())
+                page.words = [word for word in words if angle % 90 or page.box.overlaps(word.box)]
+                page.has_unknown_letters = reader.has_unknown_letters
+            yield page
         source.close()
-        return page
 
-    def _add_words(
-        self, page: Page, source: Any, texts: list[Text], tags: dict[Text, Tag], has_more: bool
-    ) -> None:
-        if not texts:
-            return
-        angle = texts[0].angle
-        source.set_rotation(round(angle / 90) % 4 * 90)  # PDFium sorts by what a screen shows.
-        textpage = source.get_textpage()
-        self._letters += textpage.count_chars()
-        limits.check_unpacked(self._name, self._letters, limits.MAX_TEXT_BYTES)
-        reader = WordReader(textpage, texts, tags)
-        page.words = [w for w in reader.words() if angle % 90 or page.box.overlaps(w.box)]
-        page.has_unknown_letters = reader.has_unknown_letters
-        textpage.close()
-        if has_more:
-            set_active(texts, False)
+
+def _by_angle(texts: list[Text]) -> Iterator[tuple[int, list[Text]]]:
+    """First the side that most letters stand on. Only the texts at hand are active."""
+    found: dict[int, list[Text]] = defaultdict(list)
+    for text in texts:
+        found[text.angle].append(text)
+    main = max((0, 90, 180, 270), key=lambda angle: _length(found.get(angle, [])))
+    set_active([text for text in texts if text.angle != main], False)
+    last = found.pop(main, [])
+    yield main, last
+    for angle, alike in found.items():
+        set_active(last, False)
+        set_active(last := alike, True)
+        yield angle, alike
 
 
 def _length(texts: list[Text]) -> float:

@@ -6,15 +6,10 @@ from collections.abc import Iterable
 
 from stage_lab.documents.builder import ProseBuilder
 from stage_lab.documents.document import Document, PartName
+from stage_lab.documents.pdf import margins
 from stage_lab.documents.pdf.asides import in_reading_order, watermarks
 from stage_lab.documents.pdf.flow import Flow
 from stage_lab.documents.pdf.layout import Line, carry_columns_on, page_lines
-from stage_lab.documents.pdf.margins import (
-    is_page_number,
-    remove_line_numbers,
-    running_lines,
-    wording,
-)
 from stage_lab.documents.pdf.notes import marked_notes, small_print_notes
 from stage_lab.documents.pdf.pages import read_pages
 from stage_lab.documents.unreadable import UnreadableFile
@@ -23,21 +18,22 @@ _LISTED_PAGES = 10
 
 
 def read_pdf(data: bytes, name: str) -> Document:
-    pages = read_pages(data, name)
-    has_line_numbers = remove_line_numbers(pages)
+    sides = read_pages(data, name)
+    pages = [page for page in sides if not page.is_aside]
+    has_line_numbers = margins.remove_line_numbers(pages)
     lines = [page_lines(page) for page in pages]
     text_size = _text_size(list(itertools.chain(*lines)))
     notes = marked_notes(lines, text_size)
     stamps = watermarks(lines, text_size)
     lines = _without(lines, itertools.chain(stamps, *notes))
-    running = running_lines(lines, text_size)
+    running = margins.running_lines(lines, text_size)
     lines = _without(lines, running)
     notes += (note for on_page in lines for note in small_print_notes(on_page, text_size))
     lines = _without(lines, itertools.chain(*notes))
     carry_columns_on(lines)
     artifacts = [line for line in itertools.chain(*lines) if line.tag.role == "artifact"]
     lines = _without(lines, artifacts)
-    turned = [line for page in pages for side in page.turned for line in page_lines(side)]
+    turned = [line for side in sides if side.is_aside for line in page_lines(side)]
     apart = [*stamps, *artifacts, *turned]
     running |= _returning(apart)
     for line in apart:
@@ -55,8 +51,8 @@ def read_pdf(data: bytes, name: str) -> Document:
     for note in notes:
         flow.read(note, "note")
     shown: dict[str, Line] = {}
-    for line in itertools.filterfalse(is_page_number, running):
-        if shown.setdefault(wording(line, text_size), line) is line:
+    for line in itertools.filterfalse(margins.is_page_number, running):
+        if shown.setdefault(margins.wording(line, text_size), line) is line:
             builder.close_block()
             builder.page, builder.part = line.page.number, running[line]
             builder.add(line.text)
@@ -66,11 +62,7 @@ def read_pdf(data: bytes, name: str) -> Document:
         builder.leave_out("running_lines")
     if scanned:
         builder.leave_out("pages_without_text", _listed(scanned))
-    if unknown := [
-        page.number
-        for page in pages
-        if any(side.has_unknown_letters for side in (page, *page.turned))
-    ]:
+    if unknown := sorted({side.number for side in sides if side.has_unknown_letters}):
         builder.leave_out("unknown_letters", _listed(unknown))
     return builder.build()
 
@@ -83,7 +75,9 @@ def _without(pages: list[list[Line]], lines: Iterable[Line]) -> list[list[Line]]
 def _returning(apart: list[Line]) -> dict[Line, PartName]:
     """Like a header, a watermark or a line along the edge is read once."""
     pages = Counter(text for text, _ in {(line.text, line.page.number) for line in apart})
-    return {line: "header" for line in apart if pages[line.text] > 1 or is_page_number(line)}
+    return {
+        line: "header" for line in apart if pages[line.text] > 1 or margins.is_page_number(line)
+    }
 
 
 def _listed(pages: list[int]) -> str:

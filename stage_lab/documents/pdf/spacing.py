@@ -1,8 +1,6 @@
 """Where a PDF's words end. PDFium takes any wide gap for a blank, even in letter-spaced type."""
 
-import itertools
-from collections.abc import Iterator
-
+from stage_lab.documents.pdf.geometry import grouped
 from stage_lab.documents.pdf.words import Word
 from stage_lab.documents.raised import is_note_mark, raised_text
 
@@ -20,21 +18,14 @@ def gap(first: Word, second: Word) -> float:
     return (second.box.left - first.box.right) / max(first.size, second.size)
 
 
-def without_letter_spacing(words: list[Word], has_blanks: bool) -> Iterator[Word]:
-    for is_short, group in itertools.groupby(words, key=lambda word: len(word.text) <= 2):
-        if not is_short:
-            yield from group
-            continue
-        run: list[Word] = []
-        for word in group:
-            if run and not _may_be_next_letter(run[-1], word):
-                yield from _closed_up(run, has_blanks)
-                run = []
-            run.append(word)
-        yield from _closed_up(run, has_blanks)
+def without_letter_spacing(words: list[Word], has_blanks: bool) -> list[Word]:
+    runs = grouped(words, _may_be_next_letter)
+    return [word for run in runs for word in _closed_up(run, has_blanks)]
 
 
-def _may_be_next_letter(last: Word, word: Word) -> bool:
+def _may_be_next_letter(run: list[Word], word: Word) -> bool:
+    if len(word.text) > 2 or len((last := run[-1]).text) > 2:
+        return False
     is_alike = (last.size, last.base, last.tag.cell) == (word.size, word.base, word.tag.cell)
     return is_alike and not word.spaced and -0.2 < gap(last, word) < 1.7
 
@@ -64,9 +55,7 @@ def append(words: list[Word], word: Word, has_blanks: bool) -> None:
     widest = _NARROWEST_BLANK if has_blanks and last.base == word.base else _KERNING
     widest = 0.7 if word.text in (".", ",") else widest
     touches = not word.spaced and -0.3 < gap(last, word) < widest
-    if last.base == word.base:
-        pass
-    elif _is_raised(word, last):
+    if _is_raised(word, last):
         before = last.text + " " * word.spaced
         if is_note_mark(word.text, before):
             words[-1] = _joined(last, word, "")._replace(mark=word.text)

@@ -48,7 +48,8 @@ class Tags:
         self._name = ctypes.create_string_buffer(64)
 
     def on_page(self, page: Any, texts: list[Text]) -> dict[Text, Tag]:
-        ids = {text: _content_id(text) for text in texts}
+        # The tree of a page knows nothing of the numbers within a form.
+        ids = {t: pdfium.FPDFPageObj_GetMarkedContentID((t, *t.forms)[-1].raw) for t in texts}
         self._tags, self._wanted = {}, set(ids.values()) - {-1}
         is_needed = self._reads_tree and self._wanted
         if is_needed and (tree := pdfium.FPDF_StructTree_GetForPage(page.raw)):
@@ -81,11 +82,3 @@ class Tags:
             elif (id := pdfium.FPDF_StructElement_GetChildMarkedContentID(element, index)) >= 0:
                 self._tags[id] = inner
                 self._wanted.discard(id)
-
-
-def _content_id(text: Text) -> int:
-    """The tree of a page knows nothing of the numbers within a form."""
-    if not text.form:
-        return text.pen.content
-    *_, outermost = text.and_forms()
-    return int(pdfium.FPDFPageObj_GetMarkedContentID(outermost.raw))

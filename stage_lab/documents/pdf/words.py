@@ -29,56 +29,45 @@ class Word(NamedTuple):
     and its `label` where it starts the line.
     """
 
-    text: str
-    box: Box
     size: float
     base: float
     font: str
     bold: bool
-    spaced: bool
     tag: Tag
     run: int
+    text: str = ""
+    box: Box = Box(0, 0, 0, 0)
+    spaced: bool = False
     mark: str = ""
     label: str = ""
-
-
-class _Type(NamedTuple):
-    size: float
-    base: float
-    font: str
-    bold: bool
-    tag: Tag
-    run: int
 
 
 class WordReader:
     """Reads the active `texts` of a page, which all run at one angle, as if they were level."""
 
     def __init__(self, textpage: Any, texts: list[Text], tags: dict[Text, Tag]) -> None:
-        self.has_unknown_letters = False
         self._raw = textpage.raw
         self._letters = letters_of(textpage)
+        self.has_unknown_letters = UNKNOWN in self._letters
         self._angle = texts[0].angle
         self._cos, self._sin = (f(math.radians(self._angle)) for f in (math.cos, math.sin))
         self._texts = {bytes(part): text for text in texts for part in text.parts}
         self._tags = tags
-        self._types: dict[Text | None, _Type] = {}
-        self._font = ctypes.create_string_buffer(128)
+        self._types: dict[Text | None, Word] = {}
         self._edges = pdfium.FS_RECTF()
 
     def words(self) -> Iterator[Word]:
         letters, raw = self._letters, self._raw
-        self.has_unknown_letters = UNKNOWN in letters
-        for start, end, (size, base, font, bold, tag, run) in self._stretches():
+        for start, end, type in self._stretches():
             if end - start > 2 and pdfium.FPDFText_HasUnicodeMapError(raw, start) == 1:
                 self.has_unknown_letters = True
-            spaced = letters[start - 1].isspace() and not pdfium.FPDFText_IsGenerated(
-                raw, start - 1
-            )
-            text = in_font(_spelled(letters[start:end]), font)
-            yield Word(text, self._box(start, end, size), size, base, font, bold, spaced, tag, run)
+            before = start - 1
+            spaced = letters[before].isspace() and not pdfium.FPDFText_IsGenerated(raw, before)
+            halves = letters[start:end].translate(_SPELLINGS).encode("utf-16", "surrogatepass")
+            text = in_font(halves.decode("utf-16", "replace"), type.font)
+            yield type._replace(text=text, box=self._box(start, end, type.size), spaced=spaced)
 
-    def _stretches(self) -> Iterator[tuple[int, int, _Type]]:
+    def _stretches(self) -> Iterator[tuple[int, int, Word]]:
         """The words, cut where a part is raised. That is at their start, or before punctuation."""
         for word in _WORD.finditer(self._letters):
             start, end = word.span()
@@ -95,31 +84,28 @@ class WordReader:
     def _height(self, index: int) -> tuple[float, float] | None:
         return found[:2] if (found := self._type(index)) else None
 
-    def _type(self, index: int) -> _Type | None:
+    def _type(self, index: int) -> Word | None:
+        """A word that is still empty, with all that it takes from the text that draws it."""
         text = self._texts.get(bytes(pdfium.FPDFText_GetTextObject(self._raw, index)))
-        if (found := self._types.get(text)) is None and text:
-            self._font.value = b""
-            pdfium.FPDFText_GetFontInfo(self._raw, index, self._font, len(self._font), None)
-            font = self._font.value.decode("latin-1")
+        if text and text not in self._types:
+            name = ctypes.create_string_buffer(128)
+            pdfium.FPDFText_GetFontInfo(self._raw, index, name, len(name), None)
+            font = name.value.decode("latin-1")
             base = round(text.x * self._sin - text.y * self._cos, 1)
             tag = self._tags.get(text, UNTAGGED)
-            is_bold = bool(_BOLD.search(font))
-            found = self._types[text] = _Type(text.size, base, font, is_bold, tag, index)
-        return found
+            self._types[text] = Word(text.size, base, font, bool(_BOLD.search(font)), tag, index)
+        return self._types.get(text)
 
     def _box(self, start: int, end: int, size: float) -> Box:
-        first = self._letter_box(start, size)
-        if end == start + 1:
-            return first
-        left, _, right, _ = self._letter_box(end - 1, size)
-        return Box(min(first.left, left), first.top, max(first.right, right), first.bottom)
+        first, last = self._letter_box(start, size), self._letter_box(end - 1, size)
+        return first._replace(left=min(first.left, last.left), right=max(first.right, last.right))
 
     def _letter_box(self, index: int, size: float) -> Box:
         edges = self._edges
         pdfium.FPDFText_GetLooseCharBox(self._raw, index, edges)
         box = Box(edges.left, -edges.top, edges.right, -edges.bottom)
         if self._angle % 90 == 0:
-            return box.turned(self._angle // 90) if self._angle else box
+            return box.turned(self._angle // 90)
         # PDFium gives the upright box around a slanted letter. Both have the same middle.
         x, y = ctypes.c_double(), ctypes.c_double()
         pdfium.FPDFText_GetCharOrigin(self._raw, index, x, y)
@@ -127,9 +113,3 @@ class WordReader:
         base = x.value * self._sin - y.value * self._cos
         middle = (box.left + box.right) / 2 * self._cos - box.middle * self._sin
         return Box(left, base - 0.9 * size, 2 * middle - left, base + 0.2 * size)
-
-
-def _spelled(word: str) -> str:
-    if word.isprintable():
-        return word
-    return word.translate(_SPELLINGS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
