@@ -12,7 +12,7 @@ from stage_lab.advice.levels import LEVELS
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Construction, Fault, Rule
 from stage_lab.advice.statements import surplus_statements
-from stage_lab.documents.formats import has_lines
+from stage_lab.documents.readers import has_lines
 from stage_lab.errors import StageLabError
 
 

@@ -11,7 +11,8 @@ from stage_lab.support.text.encoding import NoKnownText, decoded, read_bytes
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _HTML = (".html", ".htm", ".xhtml")
-SUFFIXES = (".txt", *_MARKDOWN, *_HTML, ".docx", ".odt", ".fodt", ".pdf")
+_FLOWING = (".docx", ".odt", ".fodt", ".pdf")
+SUFFIXES = (".txt", *_MARKDOWN, *_HTML, *_FLOWING)
 """The endings of the files that can be read, in lower case."""
 
 _OTHER_OFFICE = (b"\xd0\xcf\x11\xe0", b"{\\rtf", b"MIME-Version:")
@@ -26,6 +27,11 @@ _HTML_START = re.compile(
     re.IGNORECASE,
 )
 _HTML_TAG = re.compile(r"</(?:p|div|span|strong|em|a|b|i|li|td|h[1-6])>|<br ?/?>", re.IGNORECASE)
+
+
+def has_lines(name: str) -> bool:
+    """Whether the lines that we read are those that a person sees in the file."""
+    return PurePath(name).suffix.lower() not in _FLOWING
 
 
 def is_html(text: str) -> bool:

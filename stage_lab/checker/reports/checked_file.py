@@ -10,7 +10,7 @@ from stage_lab.advice.levels import DEFAULT_LEVEL, LEVELS, Level, at_least
 from stage_lab.advice.settings import Settings
 from stage_lab.checker.findings import Finding, Summary
 from stage_lab.checker.reports.entries import Entry, entries
-from stage_lab.documents import formats
+from stage_lab.documents import readers
 
 
 class Tally(NamedTuple):
@@ -57,7 +57,7 @@ class CheckedFile:
     @property
     def has_lines(self) -> bool:
         """Whether a person can go to a line of this file."""
-        return formats.has_lines(self.name)
+        return readers.has_lines(self.name)
 
     @property
     def is_checked(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stage_lab.documents.markup.html_tree import BLOCKS, PARAGRAPHS, Node
+from stage_lab.documents.markup.html_tree import Node
 
 _FOLD_NAME = re.compile(
     r"accordi[oa]n|akkordeon|collaps|klapp|toggle|spoiler|expand|faq|tabs?[-_]*(pane|content)",
@@ -21,8 +21,7 @@ def folds(root: Node) -> set[Node]:
         is_announced = _has_fold_name(parent)
         for node in (child for child in parent.content if isinstance(child, Node)):
             is_named = _has_fold_name(node)
-            is_panel = node.tag in BLOCKS or node.tag in PARAGRAPHS
-            is_fold = node.get("id") in controlled or (is_panel and (is_named or is_announced))
+            is_fold = node.get("id") in controlled or (node.is_block and (is_named or is_announced))
             if is_fold and not _POPUP_NAME.search(f"{node.tag} {_names(node)}"):
                 found.add(node)
             is_announced = is_named or _has_fold_name(parent) or _is_switch(node)

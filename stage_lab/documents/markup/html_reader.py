@@ -10,12 +10,12 @@ from bs4.dammit import EncodingDetector
 from stage_lab.documents.builder import ProseBuilder
 from stage_lab.documents.document import WORD_CHARACTER, Document, Opening, PartName, line_starts
 from stage_lab.documents.markup.folds import folds
-from stage_lab.documents.markup.html_styles import Style, computed_styles
+from stage_lab.documents.markup.html_styles import apply_styles
 from stage_lab.documents.markup.html_tree import (
     BLOCKS,
     HEADINGS,
     OPAQUE,
-    PARAGRAPHS,
+    SOFT_BREAK,
     HtmlTree,
     Node,
     Text,
@@ -27,9 +27,6 @@ from stage_lab.documents.office.symbols import in_font
 from stage_lab.documents.raised import is_note_mark, raised_text
 from stage_lab.documents.unreadable import UnreadableFile
 from stage_lab.support.text.encoding import decoded
-
-SOFT_BREAK = "#soft-break"
-"""The tag for Markdown's end of a line, which adds nothing to a <br> before it."""
 
 _LEFT_OUT = {
     **dict.fromkeys(tags("code pre samp"), "code"),
@@ -53,9 +50,8 @@ def read_html(data: bytes, name: str, whole_page: bool = False) -> Document:
     # As in browsers, the label ISO-8859-1 means Windows-1252, and UTF-16 needs its mark.
     declared = webencodings.lookup(EncodingDetector.find_declared_encoding(data, True) or "")
     is_legacy = declared and not declared.name.startswith("utf")
-    source, encoding = decoded(
-        data, name, declared.codec_info.name if is_legacy else "windows-1252"
-    )
+    legacy = declared.codec_info.name if is_legacy else "windows-1252"
+    source, encoding = decoded(data, name, legacy)
     shown, has_templates = without_template_markup(source)
     tree = HtmlTree()
     tree.read(shown)
@@ -72,6 +68,7 @@ def read_html(data: bytes, name: str, whole_page: bool = False) -> Document:
 
 
 def html_prose(root: Node, name: str, left_out: set[Node | Text]) -> ProseBuilder:
+    apply_styles(root)
     prose = _HtmlProse(root, name, left_out)
     prose.read_content(root, _Inherited())
     return prose.builder
@@ -89,16 +86,13 @@ class _HtmlProse:
     def __init__(self, root: Node, name: str, around: set[Node | Text]) -> None:
         self.builder = ProseBuilder(name)
         self._around = around
-        self._styles = computed_styles(root)
         self._folds = folds(root)
         self._main = holders(root, set(filter(is_main, root.nodes())))
         self._last_link: tuple[int, str | None] = (-1, None)
 
     def read_content(self, parent: Node, inherited: _Inherited) -> None:
-        display = self._styles.get(parent, {}).get("display", "")
-        is_row = _is_row_of_links(parent) or (
-            display.endswith(("flex", "grid")) and not _has_own_words(parent)
-        )
+        is_flexible = parent.style.get("display", "").endswith(("flex", "grid"))
+        is_row = (is_flexible or _is_row_of_links(parent)) and not _has_own_words(parent)
         for child in parent.content:
             if isinstance(child, Node):
                 if not self._leaves_out(child):
@@ -117,12 +111,9 @@ class _HtmlProse:
                 self.builder.add(text, child.origin, inherited.bold)
 
     def _read(self, node: Node, inherited: _Inherited, in_row: bool) -> None:
-        style = self._styles.get(node, {})
-        inherited = _inherit(inherited, node, style, node in self._folds)
-        opening = self._opening(
-            node, style, in_row or (node.tag == "a" and inherited.in_navigation)
-        )
-        if part := _part(node, style):
+        inherited = _inherit(inherited, node, node in self._folds)
+        opening = self._opening(node, in_row or (node.tag == "a" and inherited.in_navigation))
+        if part := _part(node):
             with self.builder.within(part):
                 self.read_content(node, inherited)
             return
@@ -146,45 +137,42 @@ class _HtmlProse:
         end, target = self._last_link
         return end == self.builder.size and link.get("href", target) != target
 
-    def _opening(self, node: Node, style: Style, stands_alone: bool) -> Opening | None:
+    def _opening(self, node: Node, stands_alone: bool) -> Opening | None:
         classes = node.get("class", "")
         if node.tag in HEADINGS or node.get("role") == "heading" or _HEADING_CLASS.search(classes):
             return Opening.HEADING
-        is_item = re.match(r"l\d", style.get("mso-list", "")) or _ITEM_CLASS.search(classes)
+        is_item = re.match(r"l\d", node.style.get("mso-list", "")) or _ITEM_CLASS.search(classes)
         is_control = node.tag in _CONTROLS and self.builder.last_character in "\n.!?"
-        if node.tag in BLOCKS or is_item or is_control or self._is_folded(node, style):
+        # A folded panel is read like the content of <details>.
+        is_folded = node in self._folds and node.tag == "div" and self._is_hidden(node)
+        if node.tag in BLOCKS or is_item or is_control or is_folded:
             return Opening.BLOCK
-        if node.tag in PARAGRAPHS:
-            return None if style.get("display") == "inline" else Opening.PARAGRAPH
+        if node.is_block:
+            return None if node.style.get("display") == "inline" else Opening.PARAGRAPH
         if node.tag == SOFT_BREAK:
             return Opening.LINE
         if stands_alone:
             return Opening.BLOCK
-        return Opening.LINE if _BLOCK_DISPLAY.fullmatch(style.get("display", "")) else None
+        return Opening.LINE if _BLOCK_DISPLAY.fullmatch(node.style.get("display", "")) else None
 
     def _leaves_out(self, node: Node) -> bool:
-        style = self._styles.get(node, {})
-        if self._is_hidden(node, style) and node not in self._folds:
+        if self._is_hidden(node) and node not in self._folds:
             # An icon's name is no loss, but a folded-away answer may be.
             if len("".join(node.texts()).split()) > 2 and node.tag not in OPAQUE:
                 self.builder.leave_out("hidden")
             return True
-        decoration = style.get("text-decoration", "") + style.get("text-decoration-line", "")
-        reason = "struck_out" if "line-through" in decoration else _LEFT_OUT.get(node.tag)
+        lines = (node.style.get(name, "") for name in ("text-decoration", "text-decoration-line"))
+        reason = "struck_out" if "line-through" in "".join(lines) else _LEFT_OUT.get(node.tag)
         reason = "page_furniture" if node in self._around else reason
         if node.tag in _FRAMES and node not in self._around:
             self.builder.leave_out("embedded")
         elif reason and node.has_words():
             self.builder.leave_out(reason)
-        if reason and (node.tag in BLOCKS or node.tag in PARAGRAPHS):
+        if reason and node.is_block:
             self.builder.close_block()
-        return bool(reason) or node.tag in OPAQUE or self._is_mark(node, style)
+        return bool(reason) or node.tag in OPAQUE or self._is_mark(node)
 
-    def _is_folded(self, node: Node, style: Style) -> bool:
-        """Such a panel is read like the content of <details>."""
-        return node in self._folds and node.tag == "div" and self._is_hidden(node, style)
-
-    def _is_hidden(self, node: Node, style: Style) -> bool:
+    def _is_hidden(self, node: Node) -> bool:
         # Pages hide all of themselves while they load, or behind an open cookie notice.
         if node in self._main or node.tag in ("html", "body"):
             return False
@@ -192,13 +180,13 @@ class _HtmlProse:
             node.get("hidden", "until-found") != "until-found"
             or node.get("aria-hidden", "").lower() == "true"
             or (node.tag == "dialog" and "open" not in node.attrib)
-            or style.get("display") == "none"
-            or style.get("mso-hide") == "all"
+            or node.style.get("display") == "none"
+            or node.style.get("mso-hide") == "all"
         )
 
-    def _is_mark(self, node: Node, style: Style) -> bool:
+    def _is_mark(self, node: Node) -> bool:
         """A note's number, a bullet, an icon, a reading aid or a margin comment."""
-        if _is_raised(node, style):
+        if _is_raised(node):
             raised = "".join(node.texts())
             is_linked = node.tag == "a" or node.find("a") is not None
             if is_linked or is_note_mark(raised, self.builder.last_words()):
@@ -208,25 +196,23 @@ class _HtmlProse:
         classes = node.get("class", "")
         return (
             node.tag in ("rt", "rp")
-            or style.get("mso-list") == "ignore"
-            or style.get("mso-element", "").startswith("comment")
+            or node.style.get("mso-list") == "ignore"
+            or node.style.get("mso-element", "").startswith("comment")
             or bool(_MARK_CLASS.search(classes) or _ICON_CLASS.search(classes))
         )
 
 
-def _inherit(outer: _Inherited, node: Node, style: Style, is_fold: bool) -> _Inherited:
+def _inherit(outer: _Inherited, node: Node, is_fold: bool) -> _Inherited:
     bold = outer.bold or node.tag in ("b", "strong")
-    if weight := style.get("font-weight"):
+    if weight := node.style.get("font-weight"):
         bold = weight in ("bold", "bolder", "600", "700", "800", "900")
-    visibility = (
-        style.get("visibility") if node.tag not in ("html", "body") and not is_fold else None
-    )
+    visibility = None if node.tag in ("html", "body") or is_fold else node.style.get("visibility")
     return _Inherited(
         bold,
         visibility in ("hidden", "collapse") if visibility else outer.invisible,
         outer.in_navigation or node.tag == "nav" or node.get("role") == "navigation",
-        style.get("font-family", node.get("face", outer.font)).strip("\"'"),
-        outer.raised or _is_raised(node, style),
+        node.style.get("font-family", node.get("face", outer.font)).strip("\"'"),
+        outer.raised or _is_raised(node),
     )
 
 
@@ -237,21 +223,21 @@ def _is_verbatim(node: Node) -> bool:
     return is_foreign or node.tag in _QUOTING or node.get("translate") == "no"
 
 
-def _is_raised(node: Node, style: Style) -> bool:
-    return node.tag == "sup" or style.get("vertical-align") == "super"
+def _is_raised(node: Node) -> bool:
+    return node.tag == "sup" or node.style.get("vertical-align") == "super"
 
 
-def _part(node: Node, style: Style) -> PartName | None:
+def _part(node: Node) -> PartName | None:
     if node.tag == "table":
         return None if node.get("role") in ("presentation", "none") else "table"
     if node.tag not in BLOCKS and node.tag != "div":
         return None
-    names = node.tag, node.get("title"), style.get("mso-element")
+    names = node.tag, node.get("title"), node.style.get("mso-element")
     if "header" in names:
         return "header" if node.find(".//h1") is None and node.find(".//h2") is None else None
     if "footer" in names:
         return "footer"
-    marks = (node.get("id"), node.get("class"), node.get("role"), style.get("mso-element"))
+    marks = (node.get("id"), node.get("class"), node.get("role"), node.style.get("mso-element"))
     return "note" if any(_NOTE.search(mark) for mark in marks if mark) else None
 
 
@@ -264,6 +250,6 @@ def _is_row_of_links(node: Node) -> bool:
     links = [child for child in node.content if isinstance(child, Node) and child.tag != "br"]
     if len({link.get("href") for link in links}) < 2 or node.tag in HEADINGS:
         return False
-    return not _has_own_words(node) and all(
+    return all(
         link.tag == "a" and not "".join(link.texts()).lstrip()[:1].islower() for link in links
     )

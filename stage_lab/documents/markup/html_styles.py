@@ -11,8 +11,6 @@ import tinycss2
 
 from stage_lab.documents.markup.html_tree import Node
 
-Style = dict[str, str]
-
 _WANTED = frozenset(
     {"display", "visibility", "font-weight", "font-family", "text-decoration"}
     | {"text-decoration-line", "mso-element", "mso-list", "mso-hide", "vertical-align"}
@@ -21,8 +19,8 @@ _WANTED = frozenset(
 _UNMATCHED = re.compile(r"[~+](?!=)|:(?!not\()")
 
 
-def computed_styles(root: Node) -> dict[Node, Style]:
-    """Each element's own declarations, after the cascade and without inheritance."""
+def apply_styles(root: Node) -> None:
+    """Give each element its own declarations, after the cascade and without inheritance."""
     unused = {inner for node in root.iter("noscript") for inner in node.iter("style")}
     sheets = [
         "".join(node.texts())
@@ -34,14 +32,11 @@ def computed_styles(root: Node) -> dict[Node, Style]:
     for selector, declarations in (found for sheet in distinct for found in _rules(sheet)):
         matcher.add_selector(selector, declarations)
     inline = functools.cache(_declarations)
-    styles = {}
     for element in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
         node = element.etree_element
         found = [d for *_, declared in (matcher.match(element) if sheets else ()) for d in declared]
         found += inline(node.get("style", ""))
-        if found:
-            styles[node] = {name: value for _, name, value in sorted(found, key=lambda d: d[0])}
-    return styles
+        node.style = {name: value for _, name, value in sorted(found, key=lambda d: d[0])}
 
 
 def _rules(sheet: Any, is_conditional: bool = False) -> Iterator[tuple[Any, list[Any]]]:

@@ -26,7 +26,10 @@ BLOCKS = tags(
     "figure footer form header hgroup hr legend li main menu nav ol pre search section summary "
     "table td th tr ul"
 )
-VOID = tags("area base br col embed hr img input link meta param source track wbr")
+SOFT_BREAK = "#soft-break"
+"""The tag for Markdown's end of a line, which adds nothing to a <br> before it."""
+
+VOID = tags(f"area base br col embed hr img input link meta param source track wbr {SOFT_BREAK}")
 # A browser shows something else in place of what these hold.
 OPAQUE = tags(
     "script style title template xml svg math textarea select datalist iframe object video audio "
@@ -55,12 +58,14 @@ class Text(NamedTuple):
 
 
 class Node(Element):
-    """`content` holds the children and the texts between them."""
+    """`content` holds the children and the texts between them. `style` is its own CSS."""
 
     def __init__(self, tag: str, attributes: dict[str, str], start: int) -> None:
         super().__init__(tag, attributes)
         self.start = start
         self.content: list[Node | Text] = []
+        self.style: dict[str, str] = {}
+        self.is_block = tag in BLOCKS or tag in PARAGRAPHS
 
     def texts(self) -> Iterator[str]:
         for child in self.content:
@@ -105,7 +110,8 @@ class HtmlTree(HTMLParser):
             self.unclosed = opaque[0]
         return self.root
 
-    def add(self, text: str, origin: Range) -> None:
+    def add(self, text: str, origin: Range = (0, 0)) -> None:
+        """Code and scripts need no `origin`, as they never become prose."""
         self.stack[-1].content.append(Text(text, origin))
 
     def start(self, tag: str, attributes: dict[str, str] | None = None, offset: int = 0) -> None:
@@ -133,6 +139,8 @@ class HtmlTree(HTMLParser):
             self.start(tag)
             self._close(tags("p") & {tag}, tags(""))
 
+    handle_endtag = end
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: value or "" for name, value in reversed(attrs)}
         self.start(tag, values, self._shift + self._position())
@@ -142,16 +150,11 @@ class HtmlTree(HTMLParser):
         if tag not in VOID:
             self.end(tag)
 
-    def handle_endtag(self, tag: str) -> None:
-        self.end(tag)
-
     def handle_data(self, data: str) -> None:
         start = self._position()
         end = min(start + len(data), len(self._markup))
         if self.stack[-1].tag in ("script", "style"):
-            self.add(
-                self._markup[start:end].replace(MASK, " "), (self._shift + start, self._shift + end)
-            )
+            self.add(self._markup[start:end].replace(MASK, " "))
             return
         for piece in _PIECE.finditer(self._markup, start, end):
             text = html.unescape(piece[0]) if piece["entity"] else piece[0]

@@ -10,8 +10,8 @@ from markdown_it.token import Token
 
 from stage_lab.documents.document import Document, line_starts
 from stage_lab.documents.limits import MAX_DEPTH
-from stage_lab.documents.markup.html_reader import SOFT_BREAK, html_prose
-from stage_lab.documents.markup.html_tree import BLOCKS, PARAGRAPHS, VOID, HtmlTree
+from stage_lab.documents.markup.html_reader import html_prose
+from stage_lab.documents.markup.html_tree import BLOCKS, PARAGRAPHS, SOFT_BREAK, VOID, HtmlTree
 from stage_lab.documents.markup.markdown_parser import MAX_LEVEL, markdown_parser
 from stage_lab.documents.markup.site_markup import MASK, without_site_markup
 from stage_lab.documents.unreadable import UnreadableFile
@@ -104,7 +104,7 @@ class _MarkdownTree:
             self._read_html(first, [0] * (last - first))  # Indented HTML after a blank line.
             return
         self.tree.start("pre")
-        self.tree.add(code.content, (self.lines[first], self.lines[first]))
+        self.tree.add(code.content)
         self.tree.end("pre")
 
     def _read_title(self, line: int) -> None:
@@ -131,10 +131,9 @@ class _MarkdownTree:
                     self.tree.read(token.content, in_source(offset))
             elif token.type in ("softbreak", "hardbreak"):
                 self.tree.start(SOFT_BREAK)
-                self.tree.end(SOFT_BREAK)
             elif token.type == "code_inline":
                 self.tree.start("code")
-                self.tree.add(token.content, (in_source(offset), in_source(offset)))
+                self.tree.add(token.content)
                 self.tree.end("code")
             elif token.type == "text_special":
                 start = in_source(offset)
@@ -150,15 +149,15 @@ class _MarkdownTree:
                 for piece in _UNMASKED.finditer(self.source, start, start + size):
                     self.tree.add(piece[0], piece.span())
                 offset += size
-            elif token.nesting:
-                in_autolink = token.markup == "autolink" and token.nesting > 0
-                if token.nesting > 0:
-                    attributes = {name: str(token.attrs.get(name, "")) for name in ("href", "lang")}
-                    if "label" in token.meta:  # The words of a [link] may be its target.
-                        attributes["translate"] = "no"
-                    self.tree.start(token.tag, attributes)
-                else:
-                    self.tree.end(token.tag)
+            elif token.nesting > 0:
+                in_autolink = token.markup == "autolink"
+                attributes = {name: str(token.attrs.get(name, "")) for name in ("href", "lang")}
+                if "label" in token.meta:  # The words of a [link] may be its target.
+                    attributes["translate"] = "no"
+                self.tree.start(token.tag, attributes)
+            elif token.nesting < 0:
+                in_autolink = False
+                self.tree.end(token.tag)
 
     def _align(self, inline: Token) -> Callable[[int], int]:
         """From offsets in a block's content to the source, where its lines have prefixes."""

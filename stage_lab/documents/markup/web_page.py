@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stage_lab.documents.markup.html_tree import BLOCKS, PARAGRAPHS, Node, Text, tags
+from stage_lab.documents.markup.html_tree import Node, Text, tags
 
 _AROUND = tags("header footer aside")
 _AROUND_ROLES = tags("banner contentinfo complementary")
@@ -60,7 +60,7 @@ def _is_furniture(node: Node, in_content: bool) -> bool:
     role = node.get("role")
     if node.tag in ("nav", "search") or role in _NAVIGATION_ROLES:
         return True
-    if node.tag == "body" or node.tag not in BLOCKS | PARAGRAPHS | {"a"}:
+    if node.tag == "body" or not (node.is_block or node.tag == "a"):
         return False
     names = f"{node.get('id', '')} {node.get('class', '')}".lower()
     is_named = any(map(_NAVIGATION_NAME.fullmatch, names.split()))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from stage_lab.documents.office.docx_copy import AUTHOR, WordCopy, part_run, plain_control
-from stage_lab.documents.office.docx_reader import RunSlice, links, links_part
+from stage_lab.documents.office.docx_reader import RunSlice
 from stage_lab.documents.office.package import Element, Package, attributes, local_name, opened
 from stage_lab.documents.unreadable import UnreadableFile
 
@@ -16,7 +16,6 @@ _MARKS = ("{*}commentRangeStart", "{*}commentRangeEnd", "{*}commentReference")
 _CONTENT_TYPES = "[Content_Types].xml"
 _COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
-_KINDS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
 class Comment(NamedTuple):
@@ -59,12 +58,10 @@ def with_comments(data: bytes, comments: Iterable[Comment], name: str = "documen
 class _CommentWriter(WordCopy):
     def __init__(self, package: Package) -> None:
         super().__init__(package)
-        word = self.word
         self._marks: list[_Mark] = []
-        known = links(self.package, word.main, "comments")
-        beside = posixpath.join(posixpath.dirname(word.main), "comments.xml")
-        self._part = known[0].target if known else beside
-        self._is_linked = bool(known)
+        self._linked = list(package.links(self.word.main, "comments").values())
+        beside = posixpath.join(posixpath.dirname(self.word.main), "comments.xml")
+        self._part = self._linked[0] if self._linked else beside
         if self._part in self.package.names:
             self._comments = self.package.xml(self._part)
         else:
@@ -80,24 +77,22 @@ class _CommentWriter(WordCopy):
         ids = {attributes(comment).get("id") for comment in ours}
         paragraphs = {attributes(p).get("paraId") for comment in ours for p in comment} - {None}
         for comment in ours:
-            _remove(comment)
+            self._comments.remove(comment)
         self.change(self.word.main)
-        for part in (
-            self.word.main,
-            *self.word.related("footnotes"),
-            *self.word.related("endnotes"),
-        ):
+        notes = *self.word.related("footnotes"), *self.word.related("endnotes")
+        for part in (self.word.main, *notes):
             for mark in list(self.package.xml(part).iter(*_MARKS)):
                 if attributes(mark).get("id") in ids:
                     run = next(mark.iterancestors())
                     is_alone = local_name(run) == "r" and len(run) == 1 + len(run.findall("{*}rPr"))
-                    _remove(run if is_alone else mark)
+                    gone = run if is_alone else mark
+                    next(gone.iterancestors()).remove(gone)
                     self.change(part)
         # Word keeps threads in parts of their own. A reply to one of ours becomes a comment.
         for part in (*self.word.related("commentsExtended"), *self.word.related("commentsIds")):
             for entry in list(self.change(part)):
                 if attributes(entry).get("paraId") in paragraphs:
-                    _remove(entry)
+                    self.change(part).remove(entry)
                 elif attributes(entry).get("paraIdParent") in paragraphs:
                     etree.strip_attributes(entry, "{*}paraIdParent")
 
@@ -123,7 +118,7 @@ class _CommentWriter(WordCopy):
         # From the end, so that each cut leaves the earlier characters where they were noted.
         for mark in sorted(self._marks, key=lambda mark: mark[:2], reverse=True):
             _insert(mark.holder, mark.cut, self._edge(mark.id, mark.is_start), mark.is_start)
-        if not self._is_linked:
+        if not self._linked:
             self._register()
         self.changed[self._part] = self._comments
         return self.packed()
@@ -166,17 +161,16 @@ class _CommentWriter(WordCopy):
         self._comments.append(comment)
 
     def _register(self) -> None:
-        index = links_part(self.word.main)
-        if index in self.package.names:
-            relations = self.change(index)
-        else:
-            relations = etree.fromstring(f'<Relationships xmlns="{_RELATIONSHIPS}"/>')
-            self.changed[index] = relations
+        index = self.package.links_part(self.word.main)
+        empty = etree.fromstring(f'<Relationships xmlns="{_RELATIONSHIPS}"/>')
+        [relations] = self.package.roots(index) or [empty]
+        self.changed[index] = relations
         taken = {link.get("Id") for link in relations}
         free = next(f"rId{n}" for n in itertools.count(1) if f"rId{n}" not in taken)
-        main = links(self.package, "", "officeDocument")
-        kinds = posixpath.dirname(main[0].type) if main else _KINDS  # Strict files have their own.
-        link = {"Id": free, "Type": f"{kinds}/comments", "Target": "comments.xml"}
+        # Strict files have namespaces of their own.
+        kinds = self.namespace.strip("{}").replace("wordprocessingml", "officeDocument")
+        kind = kinds.removesuffix("main") + "relationships/comments"
+        link = {"Id": free, "Type": kind, "Target": "comments.xml"}
         etree.SubElement(relations, str(relations.tag).removesuffix("s"), link)
         if _CONTENT_TYPES in self.package.names:
             types = self.change(_CONTENT_TYPES)
@@ -197,8 +191,3 @@ def _insert(holder: Element, cut: int, marks: list[Element], is_start: bool) -> 
     elif after is not None:
         for mark in marks:
             after.addprevious(mark)
-
-
-def _remove(element: Element) -> None:
-    if (parent := element.getparent()) is not None:
-        parent.remove(element)

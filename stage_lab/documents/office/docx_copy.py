@@ -1,20 +1,14 @@
 """What comments and tracked changes share: new elements, parted runs, and the packed copy."""
 
 import copy
-import io
 import itertools
 import re
-import zipfile
 from collections.abc import Iterator
 from functools import cached_property
 
-from lxml import etree
-
-from stage_lab.documents import limits
 from stage_lab.documents.office.docx_reader import WordFile
 from stage_lab.documents.office.docx_styles import own_properties
 from stage_lab.documents.office.package import Element, Package, local_name
-from stage_lab.documents.unreadable import UnreadableFile
 
 AUTHOR = "stage-lab"
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
@@ -64,7 +58,7 @@ class WordCopy:
                 if tracked.get(key) in seen:
                     tracked.set(key, self.free_id())
                 seen.add(tracked.get(key))
-        return _repacked(self.package, self.changed)
+        return self.package.repacked(self.changed)
 
 
 def part_run(holder: Element, cut: int) -> tuple[Element | None, Element | None]:
@@ -101,22 +95,3 @@ def _with_text(element: Element, text: str) -> Element:
     element.text = text
     element.set(_KEEP_SPACES, "preserve")
     return element
-
-
-def _repacked(package: Package, changed: dict[str, Element]) -> bytes:
-    entries = package.archive.infolist()
-    room = 3 * limits.MAX_FILE_BYTES  # Pictures hardly shrink, so this holds any real file.
-    if sum(entry.file_size for entry in entries) > room:
-        raise UnreadableFile(package.name, "too_large_unpacked", megabytes=room // 2**20)
-    written = {
-        part: etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
-        for part, root in changed.items()
-    }
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for entry in entries:
-            content = written.get(entry.filename) or package.unpack(entry)
-            archive.writestr(copy.copy(entry), content)
-        for part in sorted(written.keys() - package.names):
-            archive.writestr(zipfile.ZipInfo(part), written[part], zipfile.ZIP_DEFLATED)
-    return data.getvalue()

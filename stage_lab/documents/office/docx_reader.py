@@ -47,42 +47,19 @@ class RunSlice(NamedTuple):
         return next(self.holder.iterancestors("{*}r"), None)
 
 
-class Link(NamedTuple):
-    id: str
-    type: str
-    target: str
-
-
-def links_part(part: str) -> str:
-    folder, file = posixpath.split(part)
-    return posixpath.join(folder, "_rels", f"{file}.rels")
-
-
-def links(package: Package, part: str, kind: str) -> list[Link]:
-    """The parts of one kind that `part` refers to. The package itself is the part ""."""
-    found = []
-    for link in (link for root in package.roots(links_part(part)) for link in root):
-        if link.get("Type", "").endswith(f"/{kind}"):
-            path = posixpath.join(posixpath.dirname(part), link.get("Target", ""))
-            target = posixpath.normpath(path).lstrip("/")
-            package.has(target)  # The link settles how the part is spelled.
-            found.append(Link(link.get("Id", ""), link.get("Type", ""), target))
-    return found
-
-
 class WordFile(OfficeProse):
     """A parsed Word file: its `document`, and the runs that hold each stretch of the prose."""
 
     def __init__(self, package: Package) -> None:
         super().__init__(package.name)
         self.package = package
-        main = links(package, "", "officeDocument")
-        self.main = self._part = main[0].target if main else "word/document.xml"
+        main = list(package.links("", "officeDocument").values())
+        self.main = self._part = main[0] if main else "word/document.xml"
         is_missing = not (package.has(self.main) or main)
         if is_missing or local_name(package.xml(self.main)) != "document":
             raise UnreadableFile(package.name, "other_office")
         self._styles = Styles(package.roots(*self.related("styles")))
-        self._chunks = {link.id: link.target for link in links(package, self.main, "aFChunk")}
+        self._chunks = package.links(self.main, "aFChunk")
         self._slices: list[RunSlice] = []
         self.paragraph_ends: dict[int, tuple[str, Element]] = {}
         """The part and the paragraph of each new line in the prose that is a paragraph's mark."""
@@ -114,7 +91,7 @@ class WordFile(OfficeProse):
         ]
 
     def related(self, kind: str) -> list[str]:
-        targets = (link.target for link in links(self.package, self.main, kind))
+        targets = self.package.links(self.main, kind).values()
         return list(filter(self.package.has, dict.fromkeys(targets)))
 
     def _enter(self, part: str) -> Element:
@@ -126,7 +103,7 @@ class WordFile(OfficeProse):
 
     def _read_parts(self) -> None:
         self.read_story(self._enter(self.main))
-        counts = (link.target for link in links(self.package, "", "extended-properties"))
+        counts = self.package.links("", "extended-properties").values()
         stated = (root.findtext("{*}Pages") for root in self.package.roots(*counts))
         self.settle_pages(next(stated, None))
         references = self.package.xml(self.main).iter("{*}footnoteReference", "{*}endnoteReference")
@@ -149,10 +126,8 @@ class WordFile(OfficeProse):
         uses = [attributes(use) for use in body.iter(f"{{*}}{margin}Reference")]
         unused = {use.get("id") for use in uses}
         unused -= {use.get("id") for use in uses if shown.get(use.get("type", ""), True)}
-        found = links(self.package, self.main, margin)
-        return [
-            link.target for link in found if link.id not in unused and self.package.has(link.target)
-        ]
+        found = self.package.links(self.main, margin)
+        return [part for id, part in found.items() if id not in unused and self.package.has(part)]
 
     def read_children(self, parent: Element) -> None:
         for element in parent:

@@ -36,7 +36,7 @@ def read_odt(package: Package) -> Document:
     if manifest in package.names and b"encryption-data" in package.read(manifest):
         raise UnreadableFile(package.name, "locked")
     roots = [*package.roots("meta.xml", "styles.xml"), package.xml("content.xml")]
-    return _read(package.name, roots)
+    return _OpenDocumentProse(package.name).read(roots)
 
 
 def read_flat_odt(data: bytes, name: str) -> Document:
@@ -44,28 +44,9 @@ def read_flat_odt(data: bytes, name: str) -> Document:
     xml = _PICTURE.sub(rb"\1", data)
     limits.check_unpacked(name, len(xml), limits.MAX_UNPACKED_BYTES)
     try:
-        return _read(name, [parsed(xml)])
+        return _OpenDocumentProse(name).read([parsed(xml)])
     except DAMAGE as error:
         raise UnreadableFile(name, "damaged_odt") from error
-
-
-def _read(name: str, roots: list[Element]) -> Document:
-    """The last root holds the body."""
-    counts = (count for root in roots for count in root.iterfind("*/{*}document-statistic"))
-    stated = next((attributes(count).get("page-count") for count in counts), None)
-    limits.check_pages(name, int(stated) if stated and stated.isdecimal() else 0)
-    if (body := roots[-1].find("{*}body/{*}text")) is None:
-        raise UnreadableFile(name, "other_office")
-    prose = _OpenDocumentProse(name)
-    prose.use_styles(*roots)
-    prose.read_story(body)
-    limits.check_pages(name, prose.builder.page or 0)
-    prose.settle_pages(stated)
-    prose.read_notes()
-    for root in roots:
-        if root.find("{*}master-styles") is not None:
-            prose.read_margins(root)
-    return prose.builder.build()
 
 
 class _OpenDocumentProse(OfficeProse):
@@ -76,20 +57,34 @@ class _OpenDocumentProse(OfficeProse):
         self._notes: list[tuple[Element, int | None]] = []
         self._page_styles: list[str] = []
 
-    def use_styles(self, *roots: Element) -> None:
+    def read(self, roots: list[Element]) -> Document:
+        """The last root holds the body."""
+        counts = (count for root in roots for count in root.iterfind("*/{*}document-statistic"))
+        stated = next((attributes(count).get("page-count") for count in counts), None)
+        limits.check_pages(self.builder.name, int(stated) if stated and stated.isdecimal() else 0)
+        if (body := roots[-1].find("{*}body/{*}text")) is None:
+            raise UnreadableFile(self.builder.name, "other_office")
+        self._use_styles(*roots)
+        self.read_story(body)
+        limits.check_pages(self.builder.name, self.builder.page or 0)
+        self.settle_pages(stated)
+        for note, anchor in list(self._notes):
+            self.builder.anchor = anchor
+            self.read_story(note, "note")
+        for root in roots:
+            if root.find("{*}master-styles") is not None:
+                self._read_margins(root)
+        return self.builder.build()
+
+    def _use_styles(self, *roots: Element) -> None:
         """Automatic styles are numbered anew in each part, so later roots win."""
         self._resolved = {}
         for style in (style for root in roots for style in root.iterfind("*/{*}style")):
             values = attributes(style)
             self._styles[values.get("family", ""), values.get("name", "")] = style
 
-    def read_notes(self) -> None:
-        for note, anchor in list(self._notes):
-            self.builder.anchor = anchor
-            self.read_story(note, "note")
-
-    def read_margins(self, root: Element) -> None:
-        self.use_styles(root)
+    def _read_margins(self, root: Element) -> None:
+        self._use_styles(root)
         pages = {attributes(p).get("name", ""): p for p in root.iterfind("*/{*}master-page")}
         first = ["Standard"] if "Standard" in pages else list(pages)[:1]
         used = {*first, *self._page_styles} & pages.keys()

@@ -1,6 +1,8 @@
 """The zip archive of XML parts that a Word or OpenDocument file is."""
 
+import copy
 import io
+import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -53,9 +55,9 @@ class Package:
         owner = self.outer or self
         owner._unpacked += entry.file_size
         limits.check_unpacked(self.name, owner._unpacked, limits.MAX_UNPACKED_BYTES)
-        return self.unpack(entry)
+        return self._unpack(entry)
 
-    def unpack(self, entry: zipfile.ZipInfo) -> bytes:
+    def _unpack(self, entry: zipfile.ZipInfo) -> bytes:
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError("only these two are unpacked within a bound, and offices use no other")
         with self.archive.open(entry) as file:
@@ -70,6 +72,36 @@ class Package:
     def roots(self, *parts: str) -> list[Element]:
         """The trees of those parts that exist."""
         return [self.xml(part) for part in parts if self.has(part)]
+
+    def links(self, part: str, kind: str) -> dict[str, str]:
+        """The parts of one kind that `part` refers to, by id. The package itself is the part ""."""
+        found = {}
+        for link in (link for root in self.roots(self.links_part(part)) for link in root):
+            if link.get("Type", "").endswith(f"/{kind}"):
+                path = posixpath.join(posixpath.dirname(part), link.get("Target", ""))
+                target = found[link.get("Id", "")] = posixpath.normpath(path).lstrip("/")
+                self.has(target)  # The link settles how the part is spelled.
+        return found
+
+    def links_part(self, part: str) -> str:
+        return posixpath.join(posixpath.dirname(part), "_rels", f"{posixpath.basename(part)}.rels")
+
+    def repacked(self, changed: dict[str, Element]) -> bytes:
+        entries = self.archive.infolist()
+        room = 3 * limits.MAX_FILE_BYTES  # Pictures hardly shrink, so this holds any real file.
+        limits.check_unpacked(self.name, sum(entry.file_size for entry in entries), room)
+        written = {
+            part: etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+            for part, root in changed.items()
+        }
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w") as archive:
+            for entry in entries:
+                content = written.get(entry.filename) or self._unpack(entry)
+                archive.writestr(copy.copy(entry), content)
+            for part in sorted(written.keys() - self.names):
+                archive.writestr(zipfile.ZipInfo(part), written[part], zipfile.ZIP_DEFLATED)
+        return data.getvalue()
 
 
 def _folded(part: str) -> str:
