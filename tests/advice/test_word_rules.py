@@ -88,6 +88,8 @@ def test_a_fix_fits_its_sentence_and_changes_a_quantity_whole(text, fixes):
         "Der Vertrag endet mit Ablauf des Jahres.",
         "Der Beruf des Bäckers ist anstrengend.",
         "Wir brauchen den Namen der*des Mieter*in.",
+        "Nahe der Stadt Hamburg liegt ein See.",
+        "Den Großteil seiner Gemüseimporte bezieht das Land aus Spanien.",
         "Der Blauwal ist das größte Tier der Welt.",
     ],
 )

@@ -42,11 +42,11 @@ _NAME = re.compile(
 )
 _BEFORE_NAMES = words("Stiftung Verein Projekt Aktion Initiative Film Ausstellung Motto")
 # These make a set phrase with their genitive: "im Laufe der Zeit".
-_SET_HEADS = words("laufe lauf sinne zuge grunde namen wege falle fall rahmen folge")
+_SET_HEADS = words("laufe lauf verlauf sinne zuge grunde namen wege falle fall rahmen folge")
 # After these the genitive says which one, and not whose: "der Beruf des Bäckers".
 _NAMING_HEADS = words(
     "beruf rolle titel posten rang begriff gefühl gefahr risiko möglichkeit recht pflicht "
-    "handwerk prinzip form art problem frage zeichen"
+    "handwerk prinzip form art problem frage zeichen ordnung gattung stamm"
 )
 _SET_NOUNS = words("art erachtens wissens zeit zeiten welt erde")
 _COMMON = Message(
@@ -176,7 +176,9 @@ def _with_von(sentence: Parsed, before: Word, phrase: Phrase) -> str | None:
     # So does a noun straight after its preposition: "mit Ablauf des Jahres".
     is_bare = front.endswith("P") and sentence.words[before.i - 1].tag == "APPR"
     is_set = is_bare or (front.endswith("P") and head in _SET_HEADS) or head in _NAMING_HEADS
-    if not phrase.noun.text[-1].isalpha() or not before.text[-1].isalpha():
+    # The first word's capital does not make it a noun: "Nahe der Stadt".
+    is_doubtful = not front and sentence.shape[0] in "NE" and not readings(head)
+    if is_doubtful or not phrase.noun.text[-1].isalpha() or not before.text[-1].isalpha():
         return None
     if is_set or phrase.noun.text.lower() in _SET_NOUNS or phrase.words[0].text.startswith("kein"):
         return None
@@ -204,6 +206,8 @@ def _with_von(sentence: Parsed, before: Word, phrase: Phrase) -> str | None:
     inflected = in_dative(phrase)
     if not inflected or not (text := stretch(sentence, phrase.words, inflected)):
         return None
+    if "Number=Plur" in phrase.noun.morph and text.split()[0].endswith("er"):
+        return None  # The list of nouns took a plural for a singular: "seiner Importe".
     return f"vom{text[3:]}" if re.match(r"dem\s", text) else f"von {text}"
 
 
