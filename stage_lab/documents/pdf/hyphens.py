@@ -1,9 +1,8 @@
 """Whether a hyphen at the end of a line is the writer's or the typesetter's."""
 
-import itertools
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from itertools import pairwise
 
 from stage_lab.german.lexicon import WORD_LINKS
 
@@ -19,7 +18,10 @@ class Spelling:
     """How a document spells its words where no line divides them."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = words
+        text = " ".join(word for word in set(words) if word[-1] not in "-\u00ad").lower()
+        split = [_HYPHEN.split(word) for word in set(_PARTS.findall(text))]
+        self._whole = {part for parts in split for part in parts}
+        self._hyphenated = {(a, b[:_STEM]) for parts in split for a, b in pairwise(parts)}
 
     def first_part(self, end: str, start: str) -> str | None:
         """If a line's `end` and the next one's `start` are one word, how its first part reads."""
@@ -38,18 +40,10 @@ class Spelling:
             return True  # A typesetter divides only between letters, and leaves at least two.
         if rest[0].isupper() and not (last.isupper() and rest.isupper()):
             return True
-        whole, hyphenated = self._spellings
-        if (last + rest).lower() in whole:
+        if (last + rest).lower() in self._whole:
             return False
-        if (last.lower(), rest.lower()[:_STEM]) in hyphenated:
+        if (last.lower(), rest.lower()[:_STEM]) in self._hyphenated:
             return True
         # "EU-weit" and "EU-LAND", but "VERWAL-TUNG".
-        return last.isupper() and (not rest.isupper() or len(last) < 3 or last.lower() in whole)
-
-    @cached_property
-    def _spellings(self) -> tuple[set[str], set[tuple[str, str]]]:
-        """All words and parts of words, and the parts on both sides of each hyphen."""
-        text = " ".join(word for word in set(self._words) if word[-1] not in "-\u00ad").lower()
-        split = [_HYPHEN.split(word) for word in set(_PARTS.findall(text))]
-        pairs = {(a, b[:_STEM]) for parts in split for a, b in itertools.pairwise(parts)}
-        return {part for parts in split for part in parts}, pairs
+        is_word = len(last) < 3 or last.lower() in self._whole
+        return last.isupper() and (is_word or not rest.isupper())

@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 from stage_lab.documents import limits
 from stage_lab.documents.pdf.geometry import Box
 from stage_lab.documents.pdf.objects import PATH, PICTURE, Text, drawn_on, set_active
-from stage_lab.documents.pdf.tags import Tags
+from stage_lab.documents.pdf.tags import tags_on
 from stage_lab.documents.pdf.visibility import remove_unseen
 from stage_lab.documents.pdf.words import Word, WordReader
 from stage_lab.documents.unreadable import UnreadableFile
@@ -82,13 +82,13 @@ def _pages(pdf: Any, name: str, has_layers: bool) -> Iterator[Page]:
     producer = ctypes.create_string_buffer(1024)  # pypdfium2 would refuse half a surrogate.
     pdfium.FPDF_GetMetaText(pdf.raw, b"Producer\0", producer, len(producer))
     is_in_order = bool(_DRAWS_IN_ORDER.search(producer.raw.decode("utf-16-le", "ignore")))
-    tree = Tags(len(pdf) <= limits.MAX_TAGGED_PAGES) if pdf.is_tagged() else None
+    is_tagged, reads_tree = pdf.is_tagged(), len(pdf) <= limits.MAX_TAGGED_PAGES
     letters = 0
     for number, source in enumerate(pdf, 1):
         source.set_rotation(0)
         paper, drawn = Box.from_pdf(*source.get_bbox()), drawn_on(source)
         texts, has_hidden = remove_unseen(source, paper, drawn, has_layers)
-        tags = tree.on_page(source, texts) if tree else {}
+        tags = tags_on(source, texts, reads_tree) if is_tagged else {}
         for index, (angle, alike) in enumerate(_by_angle(texts)):
             turns = round(angle / 90) % 4
             page = Page(number, paper.turned(turns), is_in_order, index > 0, has_hidden)

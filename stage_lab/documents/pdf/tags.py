@@ -1,7 +1,6 @@
 """What the structure tree of a tagged PDF says about each stretch of text."""
 
 import ctypes
-import itertools
 import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
@@ -37,48 +36,34 @@ class Tag(NamedTuple):
 UNTAGGED = Tag()
 
 
-class Tags:
-    """Reads the pages in their order. Artifacts are marked on the page, and need no tree."""
+def tags_on(page: Any, texts: list[Text], reads_tree: bool) -> dict[Text, Tag]:
+    """Artifacts are marked on the page, and need no tree."""
+    found: dict[int, Tag] = {}
+    if reads_tree and (tree := pdfium.FPDF_StructTree_GetForPage(page.raw)):
+        for index in range(pdfium.FPDF_StructTree_CountChildren(tree)):
+            if top := pdfium.FPDF_StructTree_GetChildAtIndex(tree, index):
+                found.update(_contents(top, Tag((index,))))
+        pdfium.FPDF_StructTree_Close(tree)
+    tags = {}
+    for text in texts:
+        outermost = (text, *text.forms)[-1]  # The tree knows nothing of the numbers within a form.
+        id = pdfium.FPDFPageObj_GetMarkedContentID(outermost.raw)
+        is_artifact = id < 0 and any(text.marks("Artifact"))
+        tags[text] = Tag(role="artifact") if is_artifact else found.get(id, UNTAGGED)
+    return tags
 
-    def __init__(self, reads_tree: bool) -> None:
-        self._reads_tree = reads_tree
-        self._tags: dict[int, Tag] = {}
-        self._wanted: set[int] = set()
-        self._reached: dict[Path, int] = {}
-        self._name = ctypes.create_string_buffer(64)
 
-    def on_page(self, page: Any, texts: list[Text]) -> dict[Text, Tag]:
-        # The tree of a page knows nothing of the numbers within a form.
-        ids = {t: pdfium.FPDFPageObj_GetMarkedContentID((t, *t.forms)[-1].raw) for t in texts}
-        self._tags, self._wanted = {}, set(ids.values()) - {-1}
-        is_needed = self._reads_tree and self._wanted
-        if is_needed and (tree := pdfium.FPDF_StructTree_GetForPage(page.raw)):
-            for index in self._children((), pdfium.FPDF_StructTree_CountChildren(tree)):
-                if top := pdfium.FPDF_StructTree_GetChildAtIndex(tree, index):
-                    self._read(top, Tag((index,)))
-            pdfium.FPDF_StructTree_Close(tree)
-        artifacts = (text for text, id in ids.items() if id < 0 and any(text.marks("Artifact")))
-        tags = {text: self._tags.get(id, UNTAGGED) for text, id in ids.items()}
-        return tags | dict.fromkeys(artifacts, Tag(role="artifact"))
-
-    def _children(self, parent: Path, count: int) -> Iterator[int]:
-        """Those of all pages are listed, so the search starts where the last page's ended."""
-        start = min(self._reached.get(parent, 0), count)
-        indices = itertools.chain(range(start, count), reversed(range(start)))
-        return itertools.takewhile(lambda _: self._wanted, indices)
-
-    def _read(self, element: Any, tag: Tag) -> None:
-        size = pdfium.FPDF_StructElement_GetType(element, self._name, len(self._name))
-        name = self._name.raw[: size - 2].decode("utf-16-le", "replace")
-        path, paragraph, cell, role = tag
-        self._reached[path[:-1]] = path[-1]
-        paragraph = path if _PARAGRAPH.fullmatch(name) else paragraph
-        cell = path if name in _CELLS else cell
-        role = role if role in ("note", "caption") else _ROLES.get(name, role)
-        for index in self._children(path, pdfium.FPDF_StructElement_CountChildren(element)):
-            inner = Tag((*path, index), paragraph, cell, role)
-            if child := pdfium.FPDF_StructElement_GetChildAtIndex(element, index):
-                self._read(child, inner)
-            elif (id := pdfium.FPDF_StructElement_GetChildMarkedContentID(element, index)) >= 0:
-                self._tags[id] = inner
-                self._wanted.discard(id)
+def _contents(element: Any, tag: Tag) -> Iterator[tuple[int, Tag]]:
+    """The numbers of the page's marked content within an element, each with its tag."""
+    buffer = ctypes.create_string_buffer(64)
+    size = pdfium.FPDF_StructElement_GetType(element, buffer, len(buffer))
+    name = buffer.raw[: size - 2].decode("utf-16-le", "replace")
+    path, paragraph, cell, role = tag
+    paragraph = path if _PARAGRAPH.fullmatch(name) else paragraph
+    cell = path if name in _CELLS else cell
+    role = role if role in ("note", "caption") else _ROLES.get(name, role)
+    for index in range(pdfium.FPDF_StructElement_CountChildren(element)):
+        if child := pdfium.FPDF_StructElement_GetChildAtIndex(element, index):
+            yield from _contents(child, Tag((*path, index), paragraph, cell, role))
+        elif (id := pdfium.FPDF_StructElement_GetChildMarkedContentID(element, index)) >= 0:
+            yield id, Tag((*path, index), paragraph, cell, role)
