@@ -4,6 +4,7 @@ import codecs
 import io
 import itertools
 import math
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ MAX_FILE_BYTES = 50 * 2**20
 BLOCK = 2**16
 _LEGACY = "windows-1252"
 _SAMPLE_LINES = 100
+# The library takes these for signs of a wrong encoding. Before a letter, € may be the Mac's Ä.
+_USUAL_SIGNS = re.compile(r"\xad|€(?![^\W\d])")
 
 
 _REFUSALS = {
@@ -103,9 +106,9 @@ def _reads_better_as_mac_or_dos(blocks: Iterable[str]) -> bool:
     """A tie goes to Windows: the library's own order would break it by chance in a short text."""
     from charset_normalizer import from_bytes
 
-    # Only these lines differ. The library takes a soft hyphen for a sign of the wrong encoding.
+    # Only these lines differ.
     lines = (line for block in blocks for line in block.splitlines() if not line.isascii())
-    sample = "\n".join(itertools.islice(lines, _SAMPLE_LINES)).replace("\xad", "").encode(_LEGACY)
+    sample = _USUAL_SIGNS.sub("", "\n".join(itertools.islice(lines, _SAMPLE_LINES))).encode(_LEGACY)
 
     def oddness(encoding: str) -> float:
         matches = from_bytes(sample, cp_isolation=[encoding], threshold=math.inf)

@@ -64,6 +64,12 @@ def test_mac_and_dos_text_is_refused(text, encoding):
         decode(text.encode(encoding), "a.txt")
 
 
+@pytest.mark.parametrize("price", ["5 €.", "5€ im Monat.", "€ 5,-", "9 €/Tag"])
+def test_a_price_reads_from_windows(price):
+    for text in (f"Das kostet {price}", f"Sie können mit dem Bus kommen.\nEr kostet {price}"):
+        assert decode(text.encode("cp1252"), "a.txt") == text
+
+
 def test_each_sentence_of_the_sample_reads_from_windows(sample):
     phrases = [row.sentence.phrase for rows in sample.values() for row in rows]
     for text in [*phrases, "\r\n".join(phrases)]:
