@@ -77,7 +77,7 @@ def compare(
         boards, probed, unscored = [], [], None
         try:
             boards = leaderboard.compare(
-                sources, metric, against, protocol, gold, experiment, rows, _listed(by)
+                sources, metric, against, protocol, gold, experiment, rows, _listed(by.lower())
             )
         except NothingScored as error:
             unscored = error

@@ -55,14 +55,16 @@ def kinds_of(examples: Sequence[Example], columns: Sequence[str] = ()) -> Kinds:
 
 
 def columns_of(examples: Sequence[Example]) -> list[str]:
-    return list(dict.fromkeys([TOPIC, *(name for example in examples for name in example.columns)]))
+    """In lower case, as files may differ in that."""
+    return list(dict.fromkeys([TOPIC, *(name.lower() for e in examples for name in e.columns)]))
 
 
 def _by_value(examples: Sequence[Example], column: str) -> dict[str, list[int]]:
     """The commonest values first. As in the corpus's `genre`, a | parts several in one cell."""
     rows = defaultdict(list)
     for number, example in enumerate(examples):
-        cell = example.sentence.topic if column == TOPIC else example.columns.get(column, "")
+        cells = {name.lower(): cell for name, cell in example.columns.items()}
+        cell = example.sentence.topic if column == TOPIC else cells.get(column, "")
         for value in {part.strip() for part in cell.split("|") if part.strip()} or ["(empty)"]:
             rows[f"{column}: {value}"].append(number)
     ranked = sorted(rows, key=lambda name: (-len(rows[name]), name))

@@ -188,6 +188,7 @@ def to_csv(records: Sequence[Mapping[str, Cell]]) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def guard(cell: Cell) -> Cell:
+        cell = cell.text if isinstance(cell, Shaded) else cell
         if isinstance(cell, Score | float):
             return round(cell.value if isinstance(cell, Score) else cell, 6)
         if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")):

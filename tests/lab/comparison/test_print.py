@@ -11,8 +11,12 @@ from comparisons import PROBES, cli, write
 from stage_lab.corpus.task_csv import write_predictions
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.lab.comparison import curves, kinds
-from stage_lab.lab.comparison.leaderboard import compare
+from stage_lab.lab.comparison.entry import Entry
+from stage_lab.lab.comparison.grouping import by_sentences
+from stage_lab.lab.comparison.leaderboard import board_of, compare
+from stage_lab.lab.comparison.print_table import print_table
 from stage_lab.lab.comparison.slices import slices
+from stage_lab.lab.runs.gold import Gold
 from stage_lab.types import Annotation, Example, Sentence
 
 
@@ -35,6 +39,16 @@ def test_one_table_holds_the_chosen_rows_and_columns(results, many_topics):
     markdown = cli(*chosen, "--format", "markdown")
     assert f"| random | {mean:.3f} ± {sd:.3f}† |" in markdown
     assert "| oracle | **0.000** | **1.000** |" in markdown and 'id="tab:results"' in markdown
+
+
+def test_swept_settings_are_columns(sample):
+    gold, answers = Gold("test", sample["test"]), [Annotation(1)] * len(sample["test"])
+    settings = {"a": {"model.features": "['dep', 'amr']"}, "b": {"model.features": "['dep']"}}
+    entries = [Entry("rf", "0", id, gold, answers, own) for id, own in settings.items()]
+    [table] = by_sentences([*entries, Entry("rules", "0", "c", gold, answers, {"x": "1"})])
+    printed = print_table(board_of(table, "mae", None), ["mae"])
+    assert printed.columns == ["Model", "features", "MAE ↓"]
+    assert [row[:2] for row in printed.texts] == [["rf", "dep, amr"], ["rf", "dep"], ["rules", "-"]]
 
 
 def test_a_baseline_is_printed_only_if_asked_for(results):
@@ -104,7 +118,7 @@ def test_slices_part_overcounts_from_undercounts(sample, many_topics):
 
 
 GENRES = {
-    "gold.csv": "sent-id;phrase;num_statements;statement_spans; genre\n"
+    "gold.csv": "sent-id;phrase;num_statements;statement_spans; GENRE\n"
     "1;Ali kocht und lacht.;2;[[0,1],[0,3]];Küche|Witz\n2;Ali und Anna.;2;[[0],[2]]; Witz\n"
     "3;Ali lacht.;1;;\n",
     "gold.jsonl": '{"id": 1, "text": "Ali kocht und lacht.", "num_statements": 2, '
