@@ -9,6 +9,7 @@ The exit status is 1 if any prediction differs.
 """
 
 import argparse
+import csv
 import os
 import subprocess
 import sys
@@ -31,7 +32,7 @@ class Measurement(NamedTuple):
     seconds: float
     cpu_seconds: float
     megabytes: float
-    predictions: dict[Path, bytes]
+    predictions: dict[Path, tuple[bytes, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,20 @@ class Lab:
         seconds, cpu = time.perf_counter() - start, _cpu_seconds() - cpu
         if done.returncode:
             sys.exit(f"{self.checkout} failed:\n{done.stderr.decode()}")
-        files = [*output.rglob("prediction.csv"), *output.rglob("explained.csv")]
-        predictions = {file.relative_to(output): file.read_bytes() for file in files}
+        files = output.rglob("prediction.csv")
+        predictions = {file.relative_to(output): _answers(file) for file in files}
         return Measurement(seconds, cpu, self.megabytes() - size, predictions)
 
     def megabytes(self) -> float:
         """As `du` counts: a file with two names once."""
         files = [file.stat() for file in self.folder.rglob("*")]
         return sum({file.st_ino: file.st_blocks * 512 for file in files}.values()) / 1e6
+
+
+def _answers(predictions: Path) -> tuple[bytes, list[str]]:
+    """The whole file, and the probabilities from the one beside it, which has gained columns."""
+    explained = predictions.with_name("explained.csv").read_text("utf-8").splitlines()
+    return predictions.read_bytes(), [row["p_multiple"] for row in csv.DictReader(explained)]
 
 
 def _cpu_seconds() -> float:

@@ -3,6 +3,7 @@
 import base64
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -42,17 +43,28 @@ def _encode(texts: list[str], loaded: tuple[Any, Any]) -> list[str]:
     by_length = defaultdict(list)
     for index, ids in enumerate(pieces):
         by_length[len(ids)].append(index)
-    encoded = [""] * len(texts)
+    batches = []
     for length, indices in by_length.items():
         size = max(1, BATCH_TOKENS // length)
-        for start in range(0, len(indices), size):
-            batch = indices[start : start + size]
-            filled = batch + batch[:1] * (size - len(batch))
-            with torch.inference_mode():
-                output = model(torch.tensor([pieces[i] for i in filled], device=model.device))
-            vectors = output.last_hidden_state[:, 0].float().cpu().numpy()
-            for index, vector in zip(batch, vectors, strict=False):
-                encoded[index] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
+        batches += [(indices[start : start + size], size) for start in range(0, len(indices), size)]
+    encoded = [""] * len(texts)
+
+    def encode(batch: list[int], size: int) -> None:
+        filled = batch + batch[:1] * (size - len(batch))
+        with torch.inference_mode():
+            output = model(torch.tensor([pieces[i] for i in filled], device=model.device))
+        vectors = output.last_hidden_state[:, 0].float().cpu().numpy()
+        for index, vector in zip(batch, vectors, strict=False):
+            encoded[index] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
+
+    # Each batch has one thread. Threads that share a batch wait for each other on a busy machine.
+    threads = torch.get_num_threads()
+    workers = threads if model.device.type == "cpu" else 1
+    try:
+        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            list(pool.map(lambda batch: encode(*batch), batches))
+    finally:
+        torch.set_num_threads(threads)
     return encoded
 
 

@@ -63,10 +63,6 @@ def marked(name: str, mark: str) -> str:
     return name if f"-{mark}" in name else f"{base}-{mark}{name.removeprefix(base)}"
 
 
-def job_name(name: str, missing: str) -> str:
-    return f"{name} (without {missing})" if missing else name
-
-
 def run_name(tags: Mapping[str, str], varied: Mapping[str, str] | None = None) -> str:
     """A sweep's job adds the settings that it varies, unless the name has them already."""
     own = ("model", "name", "data", "protocol", "seed")

@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 
 SHOWN = 20
 TESTED = 100  # The time for the tests grows with the square of their number.
-DEFAULT = "the default settings"
 CONFIG = "multirun.yaml"
 KIND = "the summary of a sweep"
 FILES = (CONFIG, SWEEP_RECORD, "ranking*.csv", "best_config*.yaml", "*_by_*.png")
@@ -81,7 +80,8 @@ def summarise(outcomes: Sequence[Outcome], space: Space, folder: Path, force: bo
             summary.metrics[f"best_{metric}{suffix}"] = mean
             summary.notes[f"best_run{suffix}"] = best[0].run_id
             label = " ".join(_apart_from_seed(best[0])) or job.settings["name"]
-            label = naming.job_name(DEFAULT if job.is_default else label, best[0].missing)
+            label = "the default settings" if job.is_default else label
+            label += best[0].missing and f" (without {best[0].missing})"
             over = f", mean of {len(best)} seeds" if len(best) > 1 else ""
             console.print(f"\nBest ({metric} {mean:.3f}{over}): {label}")
             console.print(f"To score it on the final split, run:\n{final_command(space, job)}")
@@ -135,18 +135,18 @@ def _verdicts(configs: Sequence[Sequence[Outcome]], metric: str) -> dict[str, st
     if len(configs) < 2:
         return {}
     best, *rivals = (np.mean(list(map(sums, runs)), axis=0) for runs in configs[:TESTED])
-    words = [
-        "best",
-        *("worse" if gap.real else "tied" for gap in differences(rivals, best, metric)),
-    ]
+    gaps = differences(rivals, best, metric)
+    words = ["best", *("worse" if gap.real else "tied" for gap in gaps)]
     return {run.job.key: word for runs, word in zip(configs, words, strict=False) for run in runs}
 
 
 def _short_ranking(ranked: Sequence[Outcome], metric: str, verdicts: Mapping[str, str]) -> Table:
     settings = _varying(ranked)
     short = [key.rpartition(".")[2] for key in settings]
-    metrics = list(dict.fromkeys([metric, "mae", "accuracy", *_unanswered(ranked)]))
-    without = ["without"] if any(outcome.missing for outcome in ranked) else []
+    # The settings of a search leave little room.
+    others = ["mae", "accuracy"] if len(settings) < 4 else []
+    metrics = list(dict.fromkeys([metric, *others, *_unanswered(ranked)]))
+    without = ["without"] if len({outcome.missing for outcome in ranked}) > 1 else []
     rows = [
         [
             *(outcome.job.varied[key] for key in settings),
@@ -158,16 +158,13 @@ def _short_ranking(ranked: Sequence[Outcome], metric: str, verdicts: Mapping[str
     ]
     job = ranked[0].job
     shared = {"data": job.data, "protocol": naming.protocol_name(job.settings["protocol"])}
-    named = [
-        f"{key}={value}" for key, value in {**job.varied, **shared}.items() if key not in settings
-    ]
+    named = (f"{k}={value}" for k, value in {**job.varied, **shared}.items() if k not in settings)
     title = f"Jobs by {metric}, {' '.join(named)}"
     notes = [f"{len(ranked) - SHOWN} more are in ranking.csv."] if len(ranked) > SHOWN else []
-    notes += (
-        ["A paired test cannot tell a tied job from the best."]
-        if "tied" in verdicts.values()
-        else []
-    )
+    if ranked[0].missing and not without:
+        notes.append(f"All ran without {ranked[0].missing}.")
+    if "tied" in verdicts.values():
+        notes.append("A paired test cannot tell a tied job from the best.")
     headers = short if len(set(short)) == len(short) else settings
     return Table(title, [*headers, *without, *metrics, ""], rows, notes)
 

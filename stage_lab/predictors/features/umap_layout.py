@@ -36,7 +36,7 @@ def _process() -> ProcessPoolExecutor:
 
 @functools.cache
 def _warm_up() -> None:
-    # UMAP imports its approximate search, which would compile for half a minute and is not used.
+    # UMAP imports its approximate search, which is slow to compile and is not used.
     with patch("numba.config.DISABLE_JIT", True):
         import pynndescent  # noqa: F401
     _lay_out(np.random.default_rng(0).random((NEIGHBOURS + 1, 2), np.float32), 2, 0)

@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -212,3 +213,14 @@ def test_the_live_tool_gets_only_the_open_sentences():
     assert second.asked == ["b"]
     with pytest.raises(Unavailable, match=r"no score for 1 of 2 sentences \(first: id c\)"):
         backend.analyse([sentence("a"), sentence("c")])
+
+
+def test_encoding_leaves_torchs_threads_as_they_were(sentences, tiny_encoder, request):
+    import torch
+
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    with caching_disabled():
+        alone = cls_vectors(sentences, tiny_encoder)
+        torch.set_num_threads(3)
+        np.testing.assert_array_equal(cls_vectors(sentences, tiny_encoder), alone)
+    assert torch.get_num_threads() == 3
