@@ -115,7 +115,7 @@ def show_notices(once: bool = False) -> None:
 
 def progress(items: Iterable[T], description: str, unit: str, total: int = 0) -> Iterator[T]:
     """Iterate with a progress bar where a person is watching, and else as a `long_step`."""
-    start, done, total = time.monotonic(), 0, total or length_hint(items)
+    start, done, taken, total = time.monotonic(), 0, 0.0, total or length_hint(items)
     if notices.is_terminal:
         count = MofNCompleteColumn(separator=" of ")
         columns = description, BarColumn(), count, f"{unit},", TimeRemainingColumn(), "left"
@@ -124,14 +124,14 @@ def progress(items: Iterable[T], description: str, unit: str, total: int = 0) ->
         return
 
     def state() -> str:
-        left = (time.monotonic() - start) * (total - done) / max(done, 1)
+        left = taken * (total - done) / max(done, 1)
         estimate = f"{left:.0f} s" if left < 120 else f"{left / 60:.0f} min"
         return f", {done} of {total} {unit}" + (f", about {estimate} left" if done else "")
 
     with long_step(description, state):
         for item in items:
             yield item
-            done += 1
+            done, taken = done + 1, time.monotonic() - start
 
 
 @contextmanager
