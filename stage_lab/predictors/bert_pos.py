@@ -17,11 +17,11 @@ from stage_lab.types import Annotation, Example, Sentence
 if TYPE_CHECKING:
     from stage_lab.predictors.neural.networks import Network
 
-POS_WIDTH = 64
 UPOS_TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
+N_TAGS = len(UPOS_TAGS)
 
 
 def pos_vector(tags: Iterable[str]) -> np.ndarray:
@@ -35,10 +35,9 @@ class BertPos(NeuralPredictor):
     use_pos: bool = True
 
     def build_network(self, encoder: Any) -> "Network":
-        from stage_lab.predictors.neural.networks import PosNetwork
+        from stage_lab.predictors.neural.networks import LabelNetwork
 
-        width = POS_WIDTH if self.use_pos else 0
-        return PosNetwork(encoder, MAX_COUNT, len(UPOS_TAGS), width, per_word=False)
+        return LabelNetwork(encoder, MAX_COUNT, per_word=False, n_tags=N_TAGS * self.use_pos)
 
     def network_settings(self) -> object:
         return [self.pipeline, self.use_pos]
@@ -72,7 +71,7 @@ class BertPos(NeuralPredictor):
         monitor.metric("shuffled_pos_changed_answers", changed)
 
     def _answers(self, items: Sequence[Item]) -> list[Annotation]:
-        chances = [softmax(logits["label"]) for _, logits in self.logits_of(items)]
+        chances = [softmax(logits["label"]) for _, logits in self.logits(items)]
         return [
             Annotation(int(row.argmax()) + 1, count_probabilities=tuple(row.tolist()))
             for row in chances

@@ -15,7 +15,7 @@ from stage_lab.errors import StageLabError
 from stage_lab.monitor import SILENT, Monitor
 from stage_lab.predictors.base import SAVED_MODELS
 from stage_lab.predictors.beliefs import MAX_COUNT
-from stage_lab.predictors.bert_pos import POS_WIDTH, UPOS_TAGS, BertPos, pos_vector
+from stage_lab.predictors.bert_pos import N_TAGS, BertPos, pos_vector
 from stage_lab.predictors.neural.predictor import NeuralPredictor
 from stage_lab.predictors.neural.subwords import Arrays, Item, Subwords
 from stage_lab.types import Annotation, Example, Sentence, Span
@@ -71,10 +71,9 @@ class BertPosSpans(NeuralPredictor):
         return self.counter_.subwords_, copy.deepcopy(self.counter_.network_.encoder)
 
     def build_network(self, encoder: Any) -> "Network":
-        from stage_lab.predictors.neural.networks import PosNetwork
+        from stage_lab.predictors.neural.networks import LabelNetwork
 
-        width = POS_WIDTH if self.use_pos else 0
-        return PosNetwork(encoder, MAX_COUNT + 1, len(UPOS_TAGS), width, per_word=True)
+        return LabelNetwork(encoder, MAX_COUNT + 1, per_word=True, n_tags=N_TAGS * self.use_pos)
 
     def network_settings(self) -> object:
         counter = model_version(self.count_model) if self.count_model else self.count_training
@@ -101,7 +100,7 @@ class BertPosSpans(NeuralPredictor):
         counted = self.counter_.predict(sentences)
         predictions = [replace(prediction, count=1, spans=()) for prediction in counted]
         several = [index for index, prediction in enumerate(counted) if prediction.count > 1]
-        tagged = self.logits([sentences[index] for index in several])
+        tagged = self.logits(self.encode([sentences[index] for index in several]))
         for index, (words, logits) in zip(several, tagged, strict=True):
             if (count := min(counted[index].count, len(words))) > 1:
                 labels = best_numbering(logits["label"][: len(words)], count)

@@ -32,9 +32,6 @@ class Decoder:
     def of(cls, settings: Mapping[str, float]) -> "Decoder":
         return cls(**checked(cls, settings, "model.decoder."))
 
-    def decode(self, sentence: Sentence, beliefs: Beliefs) -> Annotation:
-        return self.decode_all([sentence], [beliefs])[0]
-
     def decode_all(
         self, sentences: Sequence[Sentence], beliefs: Sequence[Beliefs]
     ) -> list[Annotation]:

@@ -72,29 +72,23 @@ class Ensemble(ProbabilisticPredictor):
         return self
 
     def _learn_trust(self, examples: Sequence[Example], only_answers: Sequence[bool]) -> None:
-        rows = [example for example in examples if example.source_id is None]
-        saved = [
-            own
-            for own, m in zip(self.members_, self.members, strict=True)
-            if not isinstance(m, Predictor)
-        ]
-        shared = set(rows).intersection(*(model.unseen(rows) for model in saved))
-        weighs = not self.weights and len(shared) >= stacking.FEWEST_ROWS
+        members = list(zip(self.members, self.members_, only_answers, strict=True))
+        new_to_all = rows = [example for example in examples if example.source_id is None]
+        for given, fitted, _ in members:
+            if not isinstance(given, Predictor):
+                new_to_all = fitted.unseen(new_to_all)
+        weighs = not self.weights and len(new_to_all) >= stacking.FEWEST_ROWS
         tables, chances = [], []
-        for given, fitted, needs_table in zip(
-            self.members, self.members_, only_answers, strict=True
-        ):
+        for given, fitted, needs_table in members:
             own: stacking.Chances = {}
-            if weighs or needs_table:
-                own = (
-                    stacking.cross_validated(given, examples, self.folds)
-                    if isinstance(given, Predictor)
-                    else stacking.chances_on_unseen(fitted, rows)
-                )
+            if (weighs or needs_table) and isinstance(given, Predictor):
+                own = stacking.cross_validated(given, examples, self.folds)
+            elif weighs or needs_table:
+                own = stacking.chances_on_unseen(fitted, rows)
             table = stacking.answer_table(own) if needs_table else None
             tables.append(table)
-            chances.append(own if table is None else {row: c @ table for row, c in own.items()})
-        self.tables_: list[np.ndarray | None] | None = tables
+            chances.append({row: c @ table for row, c in own.items()} if table else own)
+        self.tables_: list[stacking.Table | None] | None = tables
         learnt = stacking.weights(chances) if weighs else None
         self.weights_ = self.weights or learnt or [1 / len(tables)] * len(tables)
         if not self.weights and not learnt and len(tables) > 1:
@@ -122,8 +116,7 @@ class Ensemble(ProbabilisticPredictor):
     def save_state(self, folder: Path) -> None:
         write_json(folder / "gives_spans.json", self.gives_spans_)
         if self.tables_ is not None:
-            tables = [None if table is None else table.tolist() for table in self.tables_]
-            write_json(folder / TRUST, {"weights": self.weights_, "tables": tables})
+            write_json(folder / TRUST, {"weights": self.weights_, "tables": self.tables_})
         for number, member in enumerate(self.members_):
             member.save(folder / f"member{number}")
 
@@ -134,8 +127,7 @@ class Ensemble(ProbabilisticPredictor):
         self.tables_, self.weights_ = None, self.weights or [1.0] * len(self.members)
         if (folder / TRUST).is_file():
             saved = read_json(folder / TRUST)
-            self.weights_ = saved["weights"]
-            self.tables_ = [table and np.array(table) for table in saved["tables"]]
+            self.weights_, self.tables_ = saved["weights"], saved["tables"]
 
 
 def _with_spans(sentence: Sentence, beliefs: Beliefs) -> Beliefs:

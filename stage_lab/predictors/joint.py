@@ -106,7 +106,8 @@ class Joint(NeuralPredictor, ProbabilisticPredictor):
         ]
 
     def beliefs(self, sentences: Sequence[Sentence]) -> list[Beliefs]:
-        own = [self._own_beliefs(logits, len(words)) for words, logits in self.logits(sentences)]
+        read = self.logits(self.encode(sentences))
+        own = [self._own_beliefs(logits, len(words)) for words, logits in read]
         if not self.partners_:
             return own
         with sharing_parses():

@@ -12,6 +12,8 @@ from stage_lab.types import Example
 
 Chances = Mapping[Example, np.ndarray]
 """A model's chance of each count up to MAX_COUNT, for each labelled sentence."""
+Table = list[list[float]]
+"""For a model without probabilities: row a has the chance of each count when it answers a."""
 
 FEWEST_ROWS = 50
 # A member that adds nothing to the count may be the only one with spans.
@@ -36,10 +38,9 @@ def cross_validated(model: Predictor, examples: Sequence[Example], folds: int) -
     return chances
 
 
-def answer_table(answers: Chances) -> np.ndarray:
-    """For a model without probabilities: row a has the chance of each count when it answers a."""
+def answer_table(answers: Chances) -> Table:
     table = _PRIOR + sum(np.outer(answer, _labelled(row)) for row, answer in answers.items())
-    return np.asarray(table / table.sum(1, keepdims=True))
+    return list((table / table.sum(1, keepdims=True)).tolist())
 
 
 def weights(members: Sequence[Chances]) -> list[float] | None:

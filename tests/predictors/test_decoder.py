@@ -9,7 +9,7 @@ from stage_lab.german.parse import Parse, Word
 from stage_lab.predictors.beliefs import Beliefs, from_annotation, mix
 from stage_lab.predictors.bert_pos_spans import best_numbering, statement_numbers
 from stage_lab.predictors.decoder import Decoder, best_partitions
-from stage_lab.predictors.head_expansion import expand_heads, span_heads
+from stage_lab.predictors.head_tagger import expand_heads, span_heads
 from stage_lab.types import Annotation, Sentence
 
 generators = st.integers(0, 10**6).map(np.random.default_rng)
@@ -47,7 +47,7 @@ def test_an_answer_does_not_depend_on_its_batch(rng, size, beam):
         Beliefs(rng.dirichlet(np.ones(6)), rng.random(size), np.minimum(p, p.T)) for p in pairs
     ]
     decoder, sentence = Decoder(beam=beam), sentence_of(size)
-    alone = [decoder.decode(sentence, one) for one in beliefs]
+    alone = [decoder.decode_all([sentence], [one])[0] for one in beliefs]
     assert decoder.decode_all([sentence] * len(beliefs), beliefs) == alone
 
 
@@ -55,7 +55,7 @@ def test_an_answer_does_not_depend_on_its_batch(rng, size, beam):
 def test_count_and_spans_always_agree(rng, size):
     pair = rng.random((size, size)) ** 0.5
     beliefs = Beliefs(rng.dirichlet(np.ones(6)), rng.random(size), np.minimum(pair, pair.T))
-    result = Decoder().decode(sentence_of(size), beliefs)
+    [result] = Decoder().decode_all([sentence_of(size)], [beliefs])
     assert len(set(result.spans)) == (result.count if result.count > 1 else 0)
     assert all(result.spans) and list(result.spans) == sorted(result.spans)
 
@@ -63,7 +63,7 @@ def test_count_and_spans_always_agree(rng, size):
 @pytest.mark.parametrize("spans", [((0, 1, 4), (3,)), ((0, 1, 2), (2, 4)), ((0,), (1, 3), (4,))])
 def test_sure_beliefs_decode_to_their_spans(spans):
     beliefs = from_annotation(Annotation(len(spans), spans), range(5))
-    assert Decoder().decode(sentence_of(5), beliefs).spans == spans
+    assert Decoder().decode_all([sentence_of(5)], [beliefs])[0].spans == spans
 
 
 def test_the_count_is_the_median_not_the_mode():

@@ -18,8 +18,7 @@ from stage_lab.predictors.features.additional import tree_features, word_feature
 from stage_lab.predictors.features.amr import amr_features
 from stage_lab.predictors.features.base import Features
 from stage_lab.predictors.features.dependency import dependency_features
-from stage_lab.predictors.head_expansion import expand_heads
-from stage_lab.predictors.head_tagger import gold_heads
+from stage_lab.predictors.head_tagger import expand_heads, gold_heads
 from stage_lab.types import Annotation, Example, Sentence
 
 PIPELINE = "de_core_news_sm"

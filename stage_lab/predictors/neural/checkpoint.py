@@ -40,18 +40,14 @@ def checkpoint_for(
     path = cache_folder() / "checkpoints" / f"{key}.safetensors"
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
-        _discard_if_damaged(path)
+        try:
+            if path.exists():
+                with safe_open(path, "pt"):
+                    pass
+        except SafetensorError:
+            log.warning("the checkpoint %s was damaged, so the training starts afresh", path)
+            path.unlink()
         yield path
-
-
-def _discard_if_damaged(path: Path) -> None:
-    try:
-        if path.exists():
-            with safe_open(path, "pt"):
-                pass
-    except SafetensorError:
-        log.warning("the checkpoint %s was damaged, so the training starts afresh", path)
-        path.unlink()
 
 
 def trainable_weights(network: Any) -> dict[str, Any]:

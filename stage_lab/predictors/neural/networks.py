@@ -73,19 +73,19 @@ def summed_count_loss(votes: Tensor, targets: Tensor) -> Tensor:
     return functional.cross_entropy(counts, targets.float())
 
 
-class PosNetwork(Network):
-    """A linear classifier on encoder vectors joined to encoded POS tags.
+class LabelNetwork(Network):
+    """A linear classifier on encoder vectors, which with `n_tags` are joined to encoded POS tags.
 
     It labels each word where `per_word` is set, and otherwise the sentence.
     """
 
-    def __init__(
-        self, encoder: Any, n_classes: int, n_tags: int, pos_width: int, per_word: bool
-    ) -> None:
+    POS_WIDTH = 64
+
+    def __init__(self, encoder: Any, n_classes: int, per_word: bool, n_tags: int = 0) -> None:
         super().__init__(encoder)
         self.per_word = per_word
-        self.pos_encoder = nn.Linear(n_tags, pos_width) if pos_width else None
-        self.classifier = nn.Linear(self.width + pos_width, n_classes)
+        self.pos_encoder = nn.Linear(n_tags, self.POS_WIDTH) if n_tags else None
+        self.classifier = nn.Linear(self.width + (self.POS_WIDTH if n_tags else 0), n_classes)
 
     def forward(self, inputs: Tensors) -> Tensors:
         sentence, words = self.read(inputs)
@@ -93,15 +93,6 @@ class PosNetwork(Network):
         if self.pos_encoder is not None:
             vectors = torch.cat([vectors, self.pos_encoder(inputs["pos"])], dim=-1)
         return {"label": self.classifier(vectors)}
-
-
-class HeadNetwork(Network):
-    def __init__(self, encoder: Any) -> None:
-        super().__init__(encoder)
-        self.classifier = nn.Linear(self.width, 2)
-
-    def forward(self, inputs: Tensors) -> Tensors:
-        return {"head": self.classifier(self.read(inputs)[1])}
 
 
 class OrdinalHead(nn.Module):

@@ -114,11 +114,8 @@ class NeuralPredictor(Predictor):
             train(self.network_, items, settings, validate, checkpoint, self.seed, monitor)
         return self
 
-    def logits(self, sentences: Sequence[Sentence]) -> list[tuple[list[int], Arrays]]:
+    def logits(self, items: Sequence[Item]) -> list[tuple[list[int], Arrays]]:
         """Each sentence's words and its logits. Per-word arrays may end in padding."""
-        return self.logits_of(self.encode(sentences))
-
-    def logits_of(self, items: Sequence[Item]) -> list[tuple[list[int], Arrays]]:
         results: dict[int, Arrays] = {}
         for batch in _inference_batches(items):
             logits = self.infer_(pad([items[index].inputs for index in batch]))
@@ -142,7 +139,10 @@ class NeuralPredictor(Predictor):
         if isinstance(self.infer_, OnnxNetwork):
             self.infer_.save(folder)
         else:
-            self._save_weights(folder)
+            from safetensors.torch import save_model
+
+            self.network_.encoder.config.save_pretrained(folder)
+            save_model(self.network_, str(folder / WEIGHTS))
 
     def load_state(self, folder: Path) -> None:
         self.subwords_ = Subwords.load(folder)
@@ -150,12 +150,6 @@ class NeuralPredictor(Predictor):
             self.infer_ = OnnxNetwork.load(folder)
         else:
             self._load_weights(folder)
-
-    def _save_weights(self, folder: Path) -> None:
-        from safetensors.torch import save_model
-
-        self.network_.encoder.config.save_pretrained(folder)
-        save_model(self.network_, str(folder / WEIGHTS))
 
     def _load_weights(self, folder: Path) -> None:
         from safetensors import safe_open
