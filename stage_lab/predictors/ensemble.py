@@ -38,9 +38,10 @@ class Ensemble(ProbabilisticPredictor):
     folds: Annotated[int, Field(ge=2)] = 3
 
     def __post_init__(self) -> None:
-        """A run gives each predictor under its name, as in `{"rules": RuleParser()}`."""
-        given = (m.values() if isinstance(m, dict) else [m] for m in self.members)
-        self.members = [member for some in given for member in some]
+        # A run gives each predictor under its name, as in `{"rules": RuleParser()}`.
+        given = [one for m in self.members for one in (m.values() if isinstance(m, dict) else [m])]
+        # Only the settings of a predictor count, and what it has learnt may not allow a copy.
+        self.members = [replace(one) if isinstance(one, Predictor) else one for one in given]
 
     def settings(self) -> dict[str, Any]:
         """The settings of a trained member are in its own manifest."""
@@ -102,16 +103,15 @@ class Ensemble(ProbabilisticPredictor):
         for number, table in enumerate(self.tables_ or ()):
             if table is not None:
                 by_member[number] = [replace(b, counts=b.counts @ table) for b in by_member[number]]
-        mixed = [mix(parts, self.weights_) for parts in zip(*by_member, strict=True)]
-        if self.tables_ is None or not self.gives_spans_:
-            return mixed
-        return list(map(_with_spans, sentences, mixed))
+        return [mix(parts, self.weights_) for parts in zip(*by_member, strict=True)]
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
         decoder, beliefs = Decoder.of(self.decoder), self.beliefs(sentences)
-        if self.gives_spans_:
-            return decoder.decode_all(sentences, beliefs)
-        return decoder.counts_only(beliefs)
+        if not self.gives_spans_:
+            return decoder.counts_only(beliefs)
+        if self.tables_ is not None:
+            beliefs = [_with_spans(*pair, decoder) for pair in zip(sentences, beliefs, strict=True)]
+        return decoder.decode_all(sentences, beliefs)
 
     def save_state(self, folder: Path) -> None:
         write_json(folder / "gives_spans.json", self.gives_spans_)
@@ -130,9 +130,10 @@ class Ensemble(ProbabilisticPredictor):
             self.weights_, self.tables_ = saved["weights"], saved["tables"]
 
 
-def _with_spans(sentence: Sentence, beliefs: Beliefs) -> Beliefs:
+def _with_spans(sentence: Sentence, beliefs: Beliefs, decoder: Decoder) -> Beliefs:
     """Where no member offers a split, the others may still outvote them: cut into equal parts."""
     if beliefs.pair is not None:
         return beliefs
-    places = np.arange(len(word_indices(sentence)))
-    return Beliefs(beliefs.counts, np.ones(len(places)), 0.5 / (1 + abs(places - places[:, None])))
+    words = len(word_indices(sentence))
+    part = np.arange(words) * decoder.count(beliefs.counts) // words
+    return Beliefs(beliefs.counts, np.ones(words), np.equal.outer(part, part).astype(float))

@@ -2,6 +2,7 @@
 
 import json
 import random
+import threading
 from dataclasses import dataclass, replace
 
 import pytest
@@ -84,6 +85,18 @@ def test_a_member_without_probabilities_can_be_outvoted_even_if_only_it_has_span
     for answer in (answer for answer in answers if answer.count > 1):
         assert len(answer.spans) == answer.count
         assert sum(answer.spans, ()) == (0, 1, 2, 3, 4)
+
+
+def test_a_split_that_no_member_offers_has_equal_parts():
+    model = Ensemble([AlwaysOne(), Reader()]).fit(TRAIN)
+    [answer] = model.predict([Sentence("", ("Wort",) * 17 + ("3",))])
+    assert answer.spans == tuple(tuple(range(start, start + 6)) for start in (0, 6, 12))
+
+
+def test_a_predictor_that_has_learnt_is_trained_afresh():
+    fitted = Parrot().fit(SCORED)
+    fitted.session_ = threading.Lock()  # Like a network on ONNX Runtime, it cannot be copied.
+    assert Ensemble([fitted, Reader()]).fit(TRAIN).weights_[1] > 0.9
 
 
 def test_saved_members_that_know_the_rows_get_equal_weights_and_none_is_certain(tmp_path, caplog):
