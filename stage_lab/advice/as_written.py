@@ -6,7 +6,7 @@ import itertools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.terms import is_institution
@@ -47,7 +47,18 @@ class AsWritten:
         spans = [match.span() for match in _ADDRESS.finditer(text.text)]
         spans += (run.span() for run in text.runs if run[0].istitle() and _is_name(text, run))
         spans += (match.span() for match in _PARTNERS.finditer(text.text) if _is_firm(match))
-        return [*itertools.starmap(text.range, spans), *_foreign(self.sentence)]
+        places, rows = self.sentence.places, re.finditer(r"F(?:\?*+F)+", self._languages)
+        foreign = ((places[row.start()][0], places[row.end() - 1][1]) for row in rows)
+        return [*itertools.starmap(text.range, spans), *foreign]
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the sentence has more foreign words than German ones."""
+        return self._languages.count("F") > max(1, self._languages.count("G"))
+
+    @functools.cached_property
+    def _languages(self) -> str:
+        return "".join(map(_language, self.sentence.words))
 
     @functools.cached_property
     def kept(self) -> list[Range]:
@@ -68,7 +79,9 @@ class AsWritten:
         """A fix may move what is kept. Of a quantity it may change all the amount or the unit."""
         text, written = wording(self.sentence), self.sentence.written
         # Without a parse, as in an overlong sentence, names cannot be told.
-        if not self.sentence.words or not _keeps_unseen(written[slice(*edit)], fix):
+        if not self.sentence.words or self.is_foreign:
+            return False
+        if not _keeps_unseen(written[slice(*edit)], fix):
             return False
         quantities = (
             text.range(*quantity.span())
@@ -145,15 +158,6 @@ def _longer_names(sentence: Parsed) -> Iterator[Range]:
             last = following
         if last and last.i > word.i:
             yield sentence.places[word.i][0], sentence.places[last.i][1]
-
-
-def _foreign(sentence: Parsed) -> Iterable[Range]:
-    """All of a sentence with more foreign words than German ones, or else each row of them."""
-    kinds = "".join(map(_language, sentence.words))
-    if kinds.count("F") > max(1, kinds.count("G")):
-        return [(0, len(sentence.written))]
-    rows = re.finditer(r"F(?:\?*+F)+", kinds)
-    return [(sentence.places[row.start()][0], sentence.places[row.end() - 1][1]) for row in rows]
 
 
 def _language(word: Word) -> str:

@@ -86,7 +86,10 @@ def conjunct_groups(sentence: Parsed) -> list[list[Word]]:
     """For each row of words or phrases, all but the first."""
     groups: dict[Word, list[Word]] = {}
     for word in sentence.words:
-        if word.dep == "cj" and sentence.shape[word.i] not in "Vv,-.()" and sentence.is_free(word):
+        link = sentence.words[word.head]
+        if word.dep != "cj" or (link.dep == "cd" and link.i in sentence.fixed):
+            continue
+        if sentence.shape[word.i] not in "Vv,-.()" and sentence.is_free(word):
             first = next(
                 (w for w in sentence.tree.ancestors(word) if w.dep not in ("cd", "cj")), word
             )

@@ -10,7 +10,7 @@ from stage_lab.advice.as_written import AsWritten
 from stage_lab.advice.choices import Choices
 from stage_lab.advice.levels import LEVELS
 from stage_lab.advice.parsed import Parsed
-from stage_lab.advice.rule import Construction, Fault, Rule
+from stage_lab.advice.rule import STATEMENTS, Construction, Fault, Rule
 from stage_lab.advice.statements import surplus_statements
 from stage_lab.documents.readers import has_lines
 from stage_lab.errors import StageLabError
@@ -38,15 +38,17 @@ def named(names: Iterable[str], place: str) -> set[str]:
 def in_force(settings: Choices, file_name: str = "") -> list[Rule]:
     """The rules by which a file is checked."""
     select = None if settings.select is None else tuple(settings.select)
-    return _in_force(tuple(rules().values()), select, tuple(settings.ignore), has_lines(file_name))
+    return _in_force(tuple(rules().values()), select, tuple(settings.ignore), file_name)
 
 
 @functools.lru_cache(maxsize=64)
 def _in_force(
-    known: tuple[Rule, ...], select: tuple[str, ...] | None, ignore: tuple[str, ...], lines: bool
+    known: tuple[Rule, ...], select: tuple[str, ...] | None, ignore: tuple[str, ...], name: str
 ) -> list[Rule]:
     chosen = (set(rules()) if select is None else named(select, "select")) - named(ignore, "ignore")
-    return [rule for rule in known if rule.id in chosen and (lines or not rule.needs_lines)]
+    return [
+        rule for rule in known if rule.id in chosen and (not rule.needs_lines or has_lines(name))
+    ]
 
 
 def faults(sentence: Parsed, max_statements: int) -> list[tuple[Rule, Fault]]:
@@ -63,6 +65,7 @@ def faults(sentence: Parsed, max_statements: int) -> list[tuple[Rule, Fault]]:
         (rule, fault._replace(level="note") if is_split and rule.yields_to_splits else fault)
         for rule in chosen
         for fault in rule.find(sentence)
+        if rule.group == STATEMENTS or not as_written.is_foreign
         if not (rule.about_words and as_written.is_exempt(fault.ranges[0]))
     )
     return [

@@ -1,4 +1,4 @@
-"""Words that belong together, and so add no statement: terms, names and gender pairs."""
+"""Words that belong together, and so add no statement: terms, names, gender pairs and ranges."""
 
 import functools
 import itertools
@@ -74,7 +74,7 @@ class Terms:
 def fixed_words(tree: Parse, terms: Terms) -> set[int]:
     words = tree.words
     places = (*terms.places(words), *_institutions(words), *_titles(words), *_gender_pairs(words))
-    return {index for place in places for index in place}
+    return {index for place in (*places, *_ranges(words)) for index in place}
 
 
 def is_institution(noun: Word) -> bool:
@@ -101,6 +101,14 @@ def _titles(words: Sequence[Word]) -> Iterator[range]:
         is_speech = start == 0 or words[start - 1].text == ":"
         if not is_speech and end - start <= _LONGEST_TITLE + 1:
             yield range(start + 2, end)
+
+
+def _ranges(words: Sequence[Word]) -> Iterator[range]:
+    """The second half of "ein bis zwei" or "2 oder 3"."""
+    for first, link, second in zip(words, words[1:], words[2:], strict=False):
+        is_number = first.tag == "CARD" or first.text.lower().startswith("ein")
+        if is_number and link.text in ("bis", "oder") and second.tag == "CARD":
+            yield range(link.i, second.i + 1)
 
 
 def _gender_pairs(words: Sequence[Word]) -> Iterator[range]:

@@ -58,7 +58,8 @@ def _needed_by(sentence: Parsed, word: Word, span: set[int], taken: set[int]) ->
 
 
 def _is_filling(sentence: Parsed, word: Word, taken: set[int]) -> bool:
-    return not is_word(word.text) or (word.token not in taken and sentence.shape[word.i] in "DK")
+    links = sentence.shape[word.i] in "DK" or word.tag == "KON"
+    return not is_word(word.text) or (word.token not in taken and links)
 
 
 def _with_closing_marks(sentence: Parsed, run: list[Word]) -> list[Word]:

@@ -1,5 +1,6 @@
 """One place where a sentence breaks a rule."""
 
+import re
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -10,6 +11,8 @@ from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.advice.rule_book import rules
 from stage_lab.documents.document import Range
 from stage_lab.documents.sentences.reading import Reading
+
+_BLANKS = re.compile(" +")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,9 @@ class Issue:
         level, ranges = fault.level or rule.level, reading.in_source(marks)
         fix, edit, sure = fault.fix, fault.replaces, fault.sure
         replaces = extent(reading.in_source([edit])) if edit else None
+        if replaces and fix and fix.endswith("\n"):  # Else the next line would open with a blank.
+            blanks = _BLANKS.match(reading.document.source, replaces[1])
+            replaces = replaces[0], blanks.end() if blanks else replaces[1]
         return cls(rule.id, level, ranges, message.en, fix, replaces, message.de, marks, edit, sure)
 
     def explain(self, language: str) -> str:

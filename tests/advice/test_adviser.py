@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from advice_stand_ins import Answering, checker_counting, finding_for
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stage_lab.advice.rule_book import rules
 from stage_lab.advice.settings import Settings
 from stage_lab.checker.checker import Checker
 from stage_lab.checker.server.replacements import replacement
@@ -59,13 +62,35 @@ def test_only_a_stop_between_two_whole_clauses_is_sure(text, is_sure):
     assert (issue.fix is not None, issue.sure) == (True, is_sure)
 
 
+@pytest.mark.parametrize(
+    ("text", "is_offered"),
+    [
+        ("Wenn sie Hunger haben, weinen sie.", False),
+        ("Wenn ihre Zähne wachsen, weinen sie.", False),
+        ("Ich weiß, dass sie bald kommen.", False),
+        ("Ich weiß, dass sie bald kommt.", True),
+        ("Wenn Sie Hunger haben, essen Sie.", True),
+    ],
+)
+def test_no_new_capital_turns_others_into_the_reader(text, is_offered):
+    assert bool(finding_for(text).rewrite) == is_offered
+
+
+def test_no_word_of_a_rules_examples_fails_alone_or_at_an_edge():
+    texts = [re.sub(r"[\[\]]", "", text).split() for r in rules().values() for text in r.examples]
+    cuts = [(words[:n], words[-n:], words[n : n + 1]) for words in texts for n in (1, 2)]
+    scraps = sorted({" ".join(scrap).capitalize() for cut in cuts for scrap in cut} | {"Zwei"})
+    for findings in checker_counting(2).analyze_many(scraps):
+        assert all(finding.words_of(issue) for finding in findings for issue in finding.issues)
+
+
 def test_what_follows_a_new_list_starts_a_line():
     text = "Wir grillen Würste, Mais und Käse. Das Fest ist toll."
     finding = checker_counting(1).analyze(text)[0]
     edit = replacement(text, finding, finding.issues[0])
     assert (edit.text + text[edit.end :]).splitlines()[-2:] == [
         "• und Käse.",
-        " Das Fest ist toll.",
+        "Das Fest ist toll.",
     ]
 
 
@@ -93,6 +118,8 @@ def test_no_level_within_a_higher_limit(text, count, level):
         "Das heißt: Sie müssen nichts bezahlen.",
         "Das heißt, Sie müssen warten.",
         "Die Ministerin sagt: Die Renten steigen.",
+        "Nehmen Sie ein bis zwei Tabletten.",
+        "Wir warten 2 oder 3 Tage.",
     ],
 )
 def test_what_raises_no_level(text):

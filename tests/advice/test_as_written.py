@@ -32,6 +32,12 @@ def fixes(source, name="a.txt"):
         "Der Thron Karls des Großen steht in Aachen.",
         "Der Zentralrat der Muslime lädt alle ein.",
         "This option is relevant for permanent residents.",
+        "Please send the relevant documents within 14 days & pay 20 € at the counter.",
+        "The permanent exhibition is open from Monday to Friday.",
+        "Your application is incomplete, and we need more information.",
+        "Veuillez apporter votre passeport et payer 20 € au guichet.",
+        "Le bureau est ouvert du lundi au vendredi, et la consultation est gratuite.",
+        "Un titre de séjour permanent coûte 50 €.",
         "Başvuru için 20 € ödemeniz gerekiyor.",
     ],
 )
@@ -67,3 +73,10 @@ def test_a_new_rule_needs_to_know_nothing_of_it(tmp_path):
 def test_a_clause_may_move_with_a_name_or_a_quantity():
     [fix] = fixes("Anna bleibt hier, weil Ali 2 bis 3 km läuft.")[:1]
     assert fix == "Anna bleibt hier.\nDenn Ali läuft 2 bis 3 km."
+
+
+@pytest.mark.parametrize(
+    "text", ["Il y a des responsabilités importantes.", "Les enfants des écoles mangent ici."]
+)
+def test_no_rule_of_german_grammar_judges_another_language(text):
+    assert [issue.rule for finding in CHECKER.analyze(text) for issue in finding.issues] == []

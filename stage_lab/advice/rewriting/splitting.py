@@ -15,6 +15,8 @@ _ANNOUNCING = re.compile(
     "(ge)?(sag|ruf|rief|antwort|erzähl|erklär|schr(ei|ie)b|heiß|bedeut|beacht)e?(s?t)?(e|e?n)?"
     "|spr[eia]cht?(en)?|wichtig|achtung|hinweis|tipp"
 )
+_THEY = re.compile(r"\b(?:sie|ihnen|ihr(?:e[mnrs]?)?)\b")
+_READER = re.compile(r"(?:Sie \w*(?:n|sind)|Ihnen|Ihr(?:e[mnrs]?)?)\b")
 _SAME_LINE = re.compile(r" +\S")
 
 
@@ -66,4 +68,11 @@ def _lines(sentence: Parsed, rule: Construction) -> list[str] | None:
         and not words[0].text.islower()
         and None not in sentence.spellings
     )
-    return rule.rewrite(sentence) if is_free else None
+    lines = rule.rewrite(sentence) if is_free else None
+    return None if lines and _turns_to_reader(sentence, lines) else lines
+
+
+def _turns_to_reader(sentence: Parsed, lines: list[str]) -> bool:
+    """With a capital, the "sie" of "Wenn sie krank sind" would address the reader."""
+    has_new_capital = len(_THEY.findall(" ".join(lines))) < len(_THEY.findall(sentence.written))
+    return has_new_capital and any(map(_READER.match, lines))

@@ -29,6 +29,7 @@ class Entry(NamedTuple):
         return bool(self.kinds.strip("AE"))
 
 
+@functools.lru_cache(maxsize=2**15)
 def look_up(word: str) -> Entry:
     """Letter case does not matter. An unknown word has the frequency 0."""
     lines, key = _lines(), word.casefold() + " "

@@ -24,8 +24,8 @@ def replacement(source: str, finding: Finding, issue: Issue) -> Replacement | No
     """None where the writer has to make the change by hand."""
     if issue.fix is None or issue.replaces is None:
         return None
-    (start, end), old, new = issue.replaces, finding.replaced_by(issue), issue.fix
-    if source[start:end] != old:  # It holds markup.
+    (start, end), old, new = issue.replaces, source[slice(*issue.replaces)], issue.fix
+    if old.rstrip(" ") != finding.replaced_by(issue):  # It holds markup.
         return None
     if "\n" in new and _is_line_bound(source, start, end):
         if re.search(r"\n\W", new):  # A list needs its lines.

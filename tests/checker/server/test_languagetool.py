@@ -51,9 +51,9 @@ def test_a_real_client_gets_right_offsets_after_emoji(url):
     [
         ({"language": "auto"}, [CLAUSES, LIST]),
         ({"language": "en-US"}, []),
-        ({"language": "de-AT", "level": "picky"}, [CLAUSES, NOTE, LIST]),
+        ({"language": "de-AT", "level": "picky"}, [CLAUSES, "blauen", LIST]),
         ({"disabledRules": "X,STAGE_LAB_LIST"}, [CLAUSES]),
-        ({"enabledRules": "STAGE_LAB_ADJECTIVE"}, [CLAUSES, NOTE, LIST]),
+        ({"enabledRules": "STAGE_LAB_ADJECTIVE"}, [CLAUSES, "blauen", LIST]),
         ({"disabledCategories": "STYLE"}, []),
         ({"enabledRules": "STAGE_LAB_LIST", "enabledOnly": "true"}, [LIST]),
     ],
