@@ -1,4 +1,4 @@
-// What the page uses of CodeMirror. Everything else stays out of the bundle.
+// What the page uses of its libraries. Everything else stays out of the bundle.
 
 export {
   history,
@@ -25,3 +25,5 @@ export {
   tooltips,
   WidgetType,
 } from "@codemirror/view";
+export { html, render } from "htm/preact";
+export { clear, createStore, del, get, set } from "idb-keyval";

@@ -34,18 +34,12 @@ def file_routes(checker: SharedChecker) -> APIRouter:
     routes = APIRouter(prefix="/page")
 
     @routes.post("/read", max_body_size=MAX_FILE_BYTES)
-    async def read(request: Request, name: str, language: Language = "en") -> Response:
+    async def read(request: Request, name: str, language: Language, whole_page: bool) -> Response:
         request.state.language = language
         data = await request.body()
-        document = await read_upload(data, name)
+        document = await read_upload(data, name, whole_page)
         file = {"digest": hashlib.sha256(data).hexdigest(), "can_write_back": bool(document.kind)}
         return JSONResponse(await _for_editor(data, document) | file)
-
-    @routes.post("/whole-page", max_body_size=_EDITED_FILE_BYTES)
-    async def whole_page(request: Request, body: EditedFile) -> Response:
-        data, unplaced = await _written_back(request, body)
-        content = await _for_editor(data, await read_upload(data, body.name, whole_page=True))
-        return JSONResponse({**content, "unplaced": unplaced})
 
     @routes.post("/save", max_body_size=_EDITED_FILE_BYTES)
     async def save(request: Request, body: EditedFile) -> Response:

@@ -143,9 +143,8 @@ def test_an_update_leaves_the_focus_where_it_is(page, server):
 def test_the_page_recovers_from_a_timeout_and_a_restart(page, server):
     page.evaluate(
         """() => {
-            const wait = setTimeout;
-            window.setTimeout = (run, ms, ...rest) =>
-                wait(run, ms >= 15000 ? ms / 30 : ms, ...rest);
+            const timeout = AbortSignal.timeout;
+            AbortSignal.timeout = (ms) => timeout(ms / 30);
         }"""
     )
     server.answering.clear()
@@ -393,7 +392,7 @@ def test_axe_finds_nothing_in_either_theme(page, server, theme, language):
     drop(page, "a.md", f"# Markt\n\n{TEXT}\n\n{LIST.replace('Wir', 'Sie')}\n\n    code".encode())
     page.locator("#findings .card").nth(2).locator("button:not(.primary)").first.click()
     page.select_option("#filter", "*")
-    page.click("#choices > summary")
+    page.click("#choices summary")
     drop(page, "b.pdf", b"%PDF-")
     shows(page, "[role=alert]", "b.pdf")
     page.click("#search")

@@ -241,6 +241,9 @@ def test_the_whole_page_keeps_edits_and_choices(page):
     marks(page, CLAUSES)
     tabs(page, "Your text", "a.html")
     assert page.locator(".cm-line").all_inner_texts()[:4] == [CLAUSES, *REWRITE.split("\n"), LIST]
+    assert saved(page)[1].decode() == REWRITE.replace("\n", "<br>").join(html.rsplit(CLAUSES, 1))
+    drop(page, "a.html", html.encode())
+    shows(page, "#told", "already open")
 
 
 def test_undo_outlasts_a_reload(page):

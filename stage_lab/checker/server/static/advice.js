@@ -1,52 +1,43 @@
 // One issue's message and fix, and what the writer can do about it.
 
 import { choose, ownUndoStep } from "./choices.js";
-import { button, element, fill, words } from "./dom.js";
-import { issueByKey, repeatsOf, rules } from "./issues.js";
+import { button, fill, html, words } from "./dom.js";
+import { repeatsOf, rules } from "./issues.js";
 
 export const levelName = (level) => words[`level_${level}`];
 
-export function title({ level, rule }) {
-  return [
-    element("span", { className: `badge ${level}` }, levelName(level)),
-    " ",
-    element("b", {}, rules.get(rule).name),
-  ];
-}
+export const title = ({ level, rule }) =>
+  html`<span class="badge ${level}">${levelName(level)}</span> <b>${rules.get(rule).name}</b>`;
 
-function labelled(label, text) {
-  return [element("b", {}, label), element("p", { lang: "de" }, text)];
-}
+const labelled = (label, text) => html`<b>${label}</b><p lang="de">${text}</p>`;
 
 /** Where there is no fix, the rule's worked example. */
 export function messageAndHelp({ rule, message, fix, sure, replacement }) {
-  const reason = element("p", { className: "reason" }, message);
-  if (fix === null) {
-    const [before, after] = rules.get(rule).pattern;
-    const example = [...labelled(words.example, before), ...labelled(words.better, after)];
-    return [reason, element("div", { className: "example" }, ...example)];
-  }
-  const byHand = replacement === null && element("p", { className: "quiet" }, words.by_hand);
-  const grade = sure ? words.sure_fix : words.suggestion;
-  return [reason, element("div", { className: "rewrite" }, ...labelled(grade, fix)), byHand];
+  const [before, after] = rules.get(rule).pattern;
+  const example = html`<div class="example">${labelled(words.example, before)}${labelled(words.better, after)}</div>`;
+  const rewrite = html`<div class="rewrite">${labelled(sure ? words.sure_fix : words.suggestion, fix)}</div>
+    ${replacement === null && html`<p class="quiet">${words.by_hand}</p>`}`;
+  return html`<p class="reason">${message}</p>${fix === null ? example : rewrite}`;
 }
 
 /** `further` counts the other places of a repeated word. `afterChoosing` finds the focus a new home. */
-export function actions(view, issue, further, afterChoosing) {
-  const { key, rule, term, finding, replacement } = issue;
+export function actions(view, issue, further, afterChoosing, show) {
+  const { rule, term, finding, replacement } = issue;
+  const action = (label, act, looks) => button(label, act, { class: looks, "aria-description": finding.wording });
   const choosing = (kind, value) => () => {
     choose(view, kind, value);
     afterChoosing();
   };
   const everywhere = fill(words.apply_everywhere, { count: further + 1 });
   const accept = finding.issues.length > 1 ? words.accept_whole : words.accept;
-  return [
-    replacement !== null && button(words.apply, () => apply(view, [issueByKey(view.state, key)]), "primary"),
-    replacement !== null && further && button(everywhere, () => apply(view, repeatsOf(view.state, issue))),
-    term && button(words.keep_term, choosing("terms", term)),
-    button(accept, choosing("accepted", finding.wording), term ? "aside" : ""),
-    button(words.switch_off, choosing("ignore", rule), "aside"),
-  ].filter(Boolean);
+  return html`<div class="buttons">
+    ${replacement !== null && action(words.apply, () => apply(view, [issue]), "primary")}
+    ${replacement !== null && further > 0 && action(everywhere, () => apply(view, repeatsOf(view.state, issue)))}
+    ${term && action(words.keep_term, choosing("terms", term))}
+    ${action(accept, choosing("accepted", finding.wording), term && "aside")}
+    ${show && action(words.show, show, "aside show")}
+    ${action(words.switch_off, choosing("ignore", rule), "aside")}
+  </div>`;
 }
 
 function apply(view, issues) {

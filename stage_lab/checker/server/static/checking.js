@@ -14,15 +14,13 @@ const WHOLE_TEXT_AFTER_MS = 2000;
 let check = new AbortController();
 let timer;
 
-export const onTrouble = (message) => showProblem("connection", message);
-
 export function checkSoon(pause) {
   check.abort(); // The server stops too, and no answer to an older text can arrive.
   check = new AbortController();
   clearTimeout(timer);
   const stretch = current.state.field(unchecked);
   showProblem("check", stretch ? "" : current.refusal);
-  if (!stretch || !current.state.doc.length) onTrouble("");
+  if (!stretch || !current.state.doc.length) showProblem("connection", "");
   if (stretch) timer = setTimeout(checkNow, current.state.doc.length ? pause : 0, stretch, check.signal);
   else if (current.isPatched) timer = setTimeout(checkNow, WHOLE_TEXT_AFTER_MS, null, check.signal);
 }
@@ -49,13 +47,6 @@ async function checkNow(stretch, signal) {
 
 function ask({ name, state }, range, signal) {
   if (state.doc.length > config.maxTextBytes) throw new Refusal(words.too_large);
-  const body = {
-    language,
-    ...settings(),
-    name,
-    ...textAndLines(state),
-    terms: state.field(choices).terms,
-    excerpt: range,
-  };
-  return post("page/check", body, { signal, onTrouble });
+  const { terms } = state.field(choices);
+  return post("page/check", { language, ...settings(), name, ...textAndLines(state), terms, excerpt: range }, signal);
 }

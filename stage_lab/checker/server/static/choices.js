@@ -1,6 +1,6 @@
 // What the writer has decided about a text. It is part of the editor's state, so undo covers it.
 
-import { invertedEffects, isolateHistory, StateEffect, StateField } from "./vendor/codemirror.js";
+import { invertedEffects, isolateHistory, StateEffect, StateField } from "./vendor/libraries.js";
 
 const NONE = { ignore: [], terms: [], accepted: [] };
 

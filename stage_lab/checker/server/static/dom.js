@@ -1,17 +1,21 @@
 // The writer's text only ever enters the page as text nodes.
 
-import { WidgetType } from "./vendor/codemirror.js";
+import { html, render, WidgetType } from "./vendor/libraries.js";
 
+export { html };
 export const byId = (id) => document.getElementById(id);
 export const config = JSON.parse(byId("config").textContent);
 export const { words } = config;
 export const language = document.documentElement.lang;
 
-export function element(tag, properties, ...children) {
+export function element(tag, properties, content) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
+  if (content) render(content, made);
   return made;
 }
+
+/** Only what differs is changed. So the focus stays where it is, and a screen reader repeats nothing. */
+export const draw = (id, content) => render(content, byId(id));
 
 /** Something in the text that is not part of it. Its `label` is a title, so that it is never copied. */
 export class Sign extends WidgetType {
@@ -30,32 +34,7 @@ export class Sign extends WidgetType {
   }
 }
 
-export function button(label, onclick, className = "") {
-  return element("button", { type: "button", onclick, className }, label);
-}
+export const button = (label, onclick, attributes) =>
+  html`<button type="button" onClick=${onclick} ...${attributes}>${label}</button>`;
 
-export function fill(template, values) {
-  return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
-}
-
-export function write(node, text) {
-  // Writing the same text again would make a screen reader repeat it.
-  if (node.textContent !== text) node.textContent = text;
-}
-
-/** One child for each item. A child whose key stays is left alone, so it keeps the focus. */
-export function showItems(parent, items, make, refresh = () => {}) {
-  const keys = new Set(items.map((item) => item.key));
-  const kept = new Map();
-  for (const child of [...parent.children]) {
-    if (keys.has(child.itemKey)) kept.set(child.itemKey, child);
-    else child.remove();
-  }
-  let next = parent.firstElementChild;
-  for (const item of items) {
-    const child = kept.get(item.key) ?? Object.assign(make(item), { itemKey: item.key });
-    if (child === next) next = next.nextElementSibling;
-    else parent.insertBefore(child, next);
-    refresh(child, item);
-  }
-}
+export const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);

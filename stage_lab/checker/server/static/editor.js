@@ -22,7 +22,7 @@ import {
   placeholder,
   search,
   standardKeymap,
-} from "./vendor/codemirror.js";
+} from "./vendor/libraries.js";
 
 const nonce = EditorView.cspNonce.of(config.nonce);
 const inSearchToo = { scope: "editor search-panel" };

@@ -1,6 +1,5 @@
 // Files on their way into the page. None takes the place of another, or of the writer's edits.
 
-import { onTrouble } from "./checking.js";
 import { choices } from "./choices.js";
 import { byId, config, fill, language, words } from "./dom.js";
 import { storedState } from "./editor.js";
@@ -38,23 +37,23 @@ function open(files) {
   withFiles(...files.map(opening));
 }
 
-async function read(file) {
+export async function read(file, wholePage = false) {
   const { name } = file;
   if (file.size > config.maxFileBytes) throw new Refusal(`${name}: ${words.too_large}`);
   const data = await file.arrayBuffer().catch(() => {
     throw new Refusal(`${name}: ${words.unreadable}`);
   });
-  const query = new URLSearchParams({ name, language });
-  const { digest, can_write_back: canWriteBack, ...content } = await post(`page/read?${query}`, data, { onTrouble });
+  const query = new URLSearchParams({ name, language, whole_page: wholePage });
+  const { digest, can_write_back: canWriteBack, ...content } = await post(`page/read?${query}`, data);
   if (canWriteBack) await keepOriginal(digest, data);
-  return { ...content, name, file: { digest, canWriteBack, wholePage: false } };
+  return { ...content, name, file: { digest, canWriteBack, wholePage } };
 }
 
 /** With a message, if it is not simply a new one. */
 function sheetFor(read) {
   followOtherTabs();
   const namesakes = sheets.filter(({ name }) => name === read.name);
-  const same = namesakes.find(({ file }) => file?.digest === read.file.digest);
+  const same = namesakes.find(({ file }) => [file?.digest, file?.openedAs].includes(read.file.digest));
   if (same) return [same, words.already_open];
   // Drafts of format 1 hold a file's text without the file.
   const bare = namesakes.find(({ file }) => !file);

@@ -1,7 +1,7 @@
 // The findings as part of the editor's state, so that they move with the text.
 
 import { choices } from "./choices.js";
-import { StateEffect, StateField } from "./vendor/codemirror.js";
+import { StateEffect, StateField } from "./vendor/libraries.js";
 
 export const setFindings = StateEffect.define();
 export const checkAgain = StateEffect.define();

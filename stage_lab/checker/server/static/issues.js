@@ -3,7 +3,7 @@
 import { choices } from "./choices.js";
 import { config, Sign } from "./dom.js";
 import { findings } from "./findings.js";
-import { Decoration, EditorView, StateEffect, StateField } from "./vendor/codemirror.js";
+import { Decoration, EditorView, StateEffect, StateField } from "./vendor/libraries.js";
 
 export const rules = new Map(config.rules.map((rule) => [rule.id, rule]));
 export const setFilter = StateEffect.define();
@@ -49,8 +49,6 @@ export function shownIssues(state) {
   const wanted = state.field(filter);
   return state.field(openIssues).filter(wanted ? ({ rule }) => [rule, WITH_MINOR].includes(wanted) : leads);
 }
-
-export const issueByKey = (state, key) => state.field(openIssues).find((issue) => issue.key === key);
 
 /** The places of a repeated word, this one included. */
 export function repeatsOf(state, { repeats, key }) {

@@ -12,7 +12,7 @@ import {
   MapMode,
   StateEffect,
   StateField,
-} from "./vendor/codemirror.js";
+} from "./vendor/libraries.js";
 
 const BLOCK = 2; // As Opening.BLOCK in document.py. No sentence runs into one.
 const MARGINS = ["note", "header", "footer"];

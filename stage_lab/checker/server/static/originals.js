@@ -1,39 +1,27 @@
 // The files as they were opened, by their digest, so that edits can go back into them after a reload.
 
+import { clear, createStore, del, get, set } from "./vendor/libraries.js";
+
 const NAME = "stage-lab-originals";
 const inMemory = new Map(); // For a browser that has no room, or forbids storage.
+const opened = createStore(NAME, NAME);
 
-/** The result of one request, or undefined if the browser refuses it. */
-function stored(mode, ask) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open(NAME);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(NAME);
-    opening.onerror = reject;
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction(NAME, mode);
-      const request = ask(transaction.objectStore(NAME));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = reject;
-      opening.result.close();
-    };
-  }).catch(() => undefined);
-}
+/** It gives undefined where the browser refuses. */
+const store = (...request) => new Promise((resolve) => resolve(opened(...request))).catch(() => undefined);
 
 export function keepOriginal(digest, data) {
   inMemory.set(digest, data);
-  return stored("readwrite", (store) => store.put(data, digest));
+  return set(digest, data, store);
 }
 
-export async function original(digest) {
-  return digest && (inMemory.get(digest) ?? stored("readonly", (store) => store.get(digest)));
-}
+export const original = (digest) => inMemory.get(digest) ?? get(digest, store);
 
 export function removeOriginal(digest) {
   inMemory.delete(digest);
-  stored("readwrite", (store) => store.delete(digest));
+  del(digest, store);
 }
 
 export function removeOriginals() {
   inMemory.clear();
-  stored("readwrite", (store) => store.clear());
+  clear(store);
 }

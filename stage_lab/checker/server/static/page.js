@@ -1,8 +1,8 @@
 // The page: it draws the sheet in front, and connects the buttons and keys.
 
 import { checkSoon } from "./checking.js";
-import { asToml, choices } from "./choices.js";
-import { button, byId, fill, showItems, words, write } from "./dom.js";
+import { choices } from "./choices.js";
+import { button, byId, draw, fill, words } from "./dom.js";
 import { fileJobs, watchForFiles } from "./files.js";
 import { checkAgain, findings, unchecked } from "./findings.js";
 import { filter, setFilter } from "./issues.js";
@@ -12,7 +12,7 @@ import { copy, readWholePage, saveCurrent, select } from "./saving.js";
 import * as desk from "./sheets.js";
 import { showSignOff } from "./sign-off.js";
 import { showProblem, showStatus, tell } from "./status.js";
-import { openSearchPanel, redo, redoDepth, undo, undoDepth } from "./vendor/codemirror.js";
+import { openSearchPanel, redo, redoDepth, undo, undoDepth } from "./vendor/libraries.js";
 
 const PAUSE_MS = 300;
 const DOUBLE_CLICK = { ms: 400, pixels: 12 };
@@ -22,16 +22,9 @@ let inFront;
 
 function showSheet() {
   const { sheets, current } = desk;
-  const tab = ({ key }) => button("", () => desk.switchTo(desk.sheets.find(({ id }) => id === key)));
-  showItems(
-    byId("sheets"),
-    sheets.map((sheet) => ({ key: sheet.id, sheet })),
-    tab,
-    (node, { sheet }) => {
-      write(node, desk.label(sheet));
-      node.ariaPressed = String(sheet === current);
-    },
-  );
+  const tab = (sheet) =>
+    button(desk.label(sheet), () => desk.switchTo(sheet), { key: sheet.id, "aria-pressed": sheet === current });
+  draw("sheets", sheets.map(tab));
   byId("close").hidden = !current.name && !sheets.some((other) => other !== current && !other.name);
   byId("undo").ariaDisabled = String(!undoDepth(current.state));
   byId("redo").ariaDisabled = String(!redoDepth(current.state));
@@ -71,7 +64,6 @@ byId("undo").onclick = () => undo(view);
 byId("redo").onclick = () => redo(view);
 byId("search").onclick = () => openSearchPanel(view);
 byId("copy").onclick = () => copy(view.state.doc.toString(), () => select(0, Infinity));
-byId("copy-toml").onclick = () => copy(asToml(view.state), () => getSelection().selectAllChildren(byId("toml")));
 byId("save").onclick = saveCurrent;
 byId("filter").onchange = ({ target }) => view.dispatch({ effects: setFilter.of(target.value) });
 byId("limit").onchange = () => {
@@ -129,9 +121,7 @@ for (const type of ["mousedown", "click"]) document.addEventListener(type, dropS
 
 // A phone may close a hidden tab without any other event.
 for (const type of ["pagehide", "visibilitychange", "blur"]) addEventListener(type, () => desk.save());
-for (const type of ["storage", "pageshow", "visibilitychange"]) {
-  addEventListener(type, desk.followOtherTabs);
-}
+for (const type of ["storage", "pageshow", "visibilitychange"]) addEventListener(type, desk.followOtherTabs);
 // The browser asks before it drops a text that it could not keep.
 addEventListener("beforeunload", (event) => desk.save() || event.preventDefault());
 

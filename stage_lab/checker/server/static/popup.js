@@ -1,9 +1,9 @@
 // The advice at a place in the text, and the way from one issue to the next.
 
 import { actions, levelName, messageAndHelp, title } from "./advice.js";
-import { button, byId, element, words } from "./dom.js";
-import { issueByKey, repeatsOf, shownIssues } from "./issues.js";
-import { Decoration, EditorView, keymap, StateEffect, StateField, showTooltip, tooltips } from "./vendor/codemirror.js";
+import { button, byId, element, html, words } from "./dom.js";
+import { openIssues, repeatsOf, shownIssues } from "./issues.js";
+import { Decoration, EditorView, keymap, StateEffect, StateField, showTooltip, tooltips } from "./vendor/libraries.js";
 
 // As in page.css, which then docks the popup at the foot of the window.
 const smallScreen = matchMedia("(max-width: 56rem), (max-height: 36rem)");
@@ -16,7 +16,7 @@ export const popup = StateField.define({
   update(shown, { effects, docChanged, state, newSelection }) {
     const wanted = effects.find((effect) => effect.is(setPopup));
     if (wanted) return wanted.value;
-    const issue = shown && !docChanged && issueByKey(state, shown.key);
+    const issue = shown && !docChanged && state.field(openIssues).find(({ key }) => key === shown.key);
     const { head } = newSelection.main;
     return issue && issue.start <= head && head <= issue.end ? shown : null;
   },
@@ -27,20 +27,12 @@ export const popup = StateField.define({
 function popupAt(issue, cursor) {
   const create = (view) => {
     const further = repeatsOf(view.state, issue).length - 1;
-    const buttons = element("div", { className: "buttons" }, ...actions(view, issue, further, () => view.focus()));
-    const close = Object.assign(
-      button("×", () => closePopup(view), "close"),
-      { ariaLabel: words.close_popup },
-    );
+    const content = html`<div class="advice">
+        <p>${title(issue)}</p>${messageAndHelp(issue)}${actions(view, issue, further, () => view.focus())}
+      </div>
+      ${button("×", () => closePopup(view), { class: "close", "aria-label": words.close_popup })}`;
     const properties = { className: "popup", role: "group", ariaLabel: levelName(issue.level) };
-    const advice = element(
-      "div",
-      { className: "advice" },
-      element("p", {}, ...title(issue)),
-      ...messageAndHelp(issue),
-      buttons,
-    );
-    return { dom: element("div", properties, advice, close), offset: { x: 0, y: 6 } };
+    return { dom: element("div", properties, content), offset: { x: 0, y: 6 } };
   };
   return setPopup.of({ key: issue.key, ranges: issue.ranges, pos: issue.end, cursor, create });
 }

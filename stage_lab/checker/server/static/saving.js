@@ -1,13 +1,12 @@
 // The writer's text on its way out of the page: back into her file, as a new one, or to the clipboard.
 
-import { onTrouble } from "./checking.js";
 import { choices } from "./choices.js";
-import { button, byId, element, fill, language, words, write } from "./dom.js";
-import { withFiles } from "./files.js";
+import { button, byId, draw, element, fill, html, language, words } from "./dom.js";
+import { read, withFiles } from "./files.js";
 import { editsOf, textAndLines } from "./layout.js";
 import { original } from "./originals.js";
 import { post, Refusal } from "./server.js";
-import { addSheet, current, settings, sheets, view } from "./sheets.js";
+import { addSheet, closeSheet, current, settings, sheets, view } from "./sheets.js";
 import { tell } from "./status.js";
 
 const LINK_LASTS_MS = 60_000;
@@ -32,43 +31,46 @@ export async function copy(text, selectText) {
 export function saveCurrent() {
   const sheet = { ...current };
   withFiles(async () => {
-    const body = await withOriginal(sheet);
-    if (!body)
-      return ask(sheet.file?.canWriteBack ? fill(words.open_again, sheet) : words.save_how, [], asNewFile(sheet));
-    const { data, unplaced } = await post("page/save", body, { onTrouble });
-    const saveCopy = () => download(sheet, decoded(data));
-    if (unplaced.length) ask(words.unplaced, unplaced, { [words.save_without]: saveCopy, ...asNewFile(sheet) });
+    const { data, unplaced } = await writtenBack(sheet);
+    const saveCopy = () => download(sheet, data);
+    if (!data) ask(sheet.file?.canWriteBack ? fill(words.open_again, sheet) : words.save_how, [], asNewFile(sheet));
+    else if (unplaced.length) ask(words.unplaced, unplaced, { [words.save_without]: saveCopy, ...asNewFile(sheet) });
     else saveCopy();
   });
 }
 
-/** The edits go into the file, which is then read again with its navigation and the like. */
+/** The copy with the edits takes the file's place, and is read with its navigation and the like. */
 export function readWholePage() {
-  const { id, state } = current;
+  const { id, name, file, state } = current;
   withFiles(async () => {
-    const body = await withOriginal(current);
-    if (!body) throw new Refusal(fill(words.open_again, current));
-    const { unplaced, ...content } = await post("page/whole-page", body, { onTrouble });
+    const { data, unplaced } = await writtenBack(current);
+    if (!data) throw new Refusal(fill(words.open_again, { name }));
     if (unplaced.length) return ask(words.unplaced_in_whole_page, unplaced, {});
+    const whole = await read(new File([data], name), true);
     const sheet = sheets.find((each) => each.id === id);
     if (!sheet?.state.doc.eq(state.doc)) throw new Refusal(words.changed_meanwhile);
-    addSheet({ ...sheet, ...content, choices: sheet.state.field(choices), file: { ...sheet.file, wholePage: true } });
+    whole.file.openedAs = file.digest;
+    addSheet({ ...whole, edited: sheet.edited, choices: sheet.state.field(choices) });
+    closeSheet(sheet);
   });
 }
 
-async function withOriginal({ name, file, state }) {
-  const data = file?.canWriteBack && (await original(file.digest));
-  if (!data) return null;
+/** The copy's `data` and its `unplaced` edits. Neither, where there is no file to take them. */
+async function writtenBack({ name, file, state }) {
+  const opened = file?.canWriteBack && (await original(file.digest));
+  if (!opened) return {};
+  const asOpened = { name, data: new Uint8Array(opened).toBase64(), whole_page: file.wholePage };
   const edited = { ...textAndLines(state), edits: editsOf(state), ...state.field(choices) };
-  return { language, ...settings(), name, data: await encoded(data), whole_page: file.wholePage, ...edited };
+  const { data, unplaced } = await post("page/save", { language, ...settings(), ...asOpened, ...edited });
+  return { data: Uint8Array.fromBase64(data), unplaced };
 }
 
 function asNewFile(sheet) {
   const { text, lines } = textAndLines(sheet.state);
   const paragraphs = text.split("\n").map((line, index) => (index && lines[index + 1]?.opening ? `\n${line}` : line));
   const asWord = async () => {
-    const { data } = await post("page/word", { language, text, lines }, { onTrouble });
-    download(sheet, decoded(data), ".docx");
+    const { data } = await post("page/word", { language, text, lines });
+    download(sheet, Uint8Array.fromBase64(data), ".docx");
   };
   return {
     [words.save_as_word]: () => withFiles(asWord),
@@ -84,12 +86,11 @@ function ask(question, edits, answers) {
       dialog.close();
       act();
     });
-  write(byId("question-text"), question);
-  const item = (edit) => element("li", {}, `${edit.words} `, answer([words.show, () => select(...edit.range)]));
-  dialog.querySelector("ul").replaceChildren(...edits.map(item));
-  dialog
-    .querySelector(".buttons")
-    .replaceChildren(...Object.entries({ ...answers, [words.cancel]: () => {} }).map(answer));
+  const item = (edit) => html`<li>${edit.words} ${answer([words.show, () => select(...edit.range)])}</li>`;
+  const content = html`<p id="question-text">${question}</p>
+    <ul>${edits.map(item)}</ul>
+    <div class="buttons">${Object.entries({ ...answers, [words.cancel]: () => {} }).map(answer)}</div>`;
+  draw("question", content);
   if (!dialog.open) dialog.showModal();
 }
 
@@ -100,17 +101,4 @@ function download({ name }, content, newSuffix) {
   element("a", { href, download: copyName }).click();
   setTimeout(() => URL.revokeObjectURL(href), LINK_LASTS_MS);
   tell(fill(words.saved, { name: copyName }));
-}
-
-function encoded(data) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.readAsDataURL(new Blob([data]));
-  });
-}
-
-function decoded(base64) {
-  const bytes = atob(base64);
-  return new Uint8Array(bytes.length).map((_, index) => bytes.charCodeAt(index));
 }

@@ -1,6 +1,7 @@
 // Requests that outlast a slow or restarted server.
 
 import { words } from "./dom.js";
+import { showProblem } from "./status.js";
 
 const LEAST_PATIENCE_MS = 15_000;
 const MOST_PATIENCE_MS = 120_000;
@@ -9,11 +10,8 @@ const RETRY_MS = [500, 1000, 2000, 4000];
 /** The server's reason, in the writer's language. Asking again would not help. */
 export class Refusal extends Error {}
 
-/**
- * Post until there is an answer or `signal` aborts, and give its JSON.
- * `onTrouble` gets a message for each attempt that fails, and "" once one gets through.
- */
-export async function post(url, body, { signal = new AbortController().signal, onTrouble }) {
+/** Post until there is an answer or `signal` aborts, and give its JSON. The page says why it has to wait. */
+export async function post(url, body, signal = new AbortController().signal) {
   const isFile = body instanceof ArrayBuffer;
   const request = {
     method: "POST",
@@ -23,21 +21,18 @@ export async function post(url, body, { signal = new AbortController().signal, o
   const size = request.body.byteLength ?? request.body.length;
   let patience = Math.min(LEAST_PATIENCE_MS + size, MOST_PATIENCE_MS);
   for (let attempt = 0; ; attempt += 1) {
-    const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), patience);
+    const timeout = AbortSignal.timeout(patience);
     try {
-      const response = await fetch(url, { ...request, signal: AbortSignal.any([signal, timeout.signal]) });
+      const response = await fetch(url, { ...request, signal: AbortSignal.any([signal, timeout]) });
       const answer = response.ok ? await response.json() : await refusal(response);
       signal.throwIfAborted();
-      onTrouble("");
+      showProblem("connection", "");
       if (answer instanceof Refusal) throw answer;
       return answer;
     } catch (error) {
       if (signal.aborted || error instanceof Refusal) throw error;
-      onTrouble(timeout.signal.aborted ? words.too_slow : words.no_server);
-      if (timeout.signal.aborted) patience *= 2;
-    } finally {
-      clearTimeout(timer);
+      showProblem("connection", timeout.aborted ? words.too_slow : words.no_server);
+      if (timeout.aborted) patience *= 2;
     }
     await new Promise((resume) => setTimeout(resume, RETRY_MS[attempt] ?? RETRY_MS.at(-1)));
   }

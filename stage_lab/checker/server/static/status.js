@@ -1,26 +1,23 @@
 // The messages above the editor, where they are in sight on any screen.
 
 import { choices } from "./choices.js";
-import { button, byId, element, fill, language, showItems, words, write } from "./dom.js";
+import { button, byId, draw, fill, html, language, words } from "./dom.js";
 import { findings, unchecked } from "./findings.js";
 import { leads, openIssues } from "./issues.js";
 
 const QUOTED_LENGTH = 60;
 const problems = new Map();
 
+const paragraphs = (messages) => messages.filter(Boolean).map((message) => html`<p>${message}</p>`);
+
 /** Each `source` has one message at a time, and "" takes it back. */
 export function showProblem(source, message) {
   problems.set(source, message);
-  const messages = [...new Set(problems.values())].filter(Boolean);
-  showItems(
-    byId("problems"),
-    messages.map((key) => ({ key })),
-    ({ key }) => element("p", {}, key),
-  );
+  draw("problems", paragraphs([...new Set(problems.values())]));
 }
 
 /** What has just been done. */
-export const tell = (message) => write(byId("told"), message);
+export const tell = (message) => draw("told", message);
 
 export function showStatus(sheet, isBusy, readWholePage) {
   const { state, answer } = sheet;
@@ -28,24 +25,20 @@ export function showStatus(sheet, isBusy, readWholePage) {
   byId("pending").hidden = !pending;
   byId("findings").ariaBusy = String(pending);
   // While a check is under way the last summary stays, so that a screen reader hears only changes.
-  if (!answer || !state.field(unchecked)) write(byId("status"), answer ? summary(state) : "");
-
-  showItems(byId("notices"), noticesOf(sheet), ({ key, canReadMore }) =>
-    element("p", {}, `${key} `, canReadMore && button(words.whole_page, readWholePage)),
-  );
+  if (!answer || !state.field(unchecked)) draw("status", answer && summary(state));
+  draw("notices", paragraphs(noticesOf(sheet, readWholePage)));
 }
 
-function noticesOf({ name, file, notices, answer, state }) {
-  const fromReader = [...notices, ...(answer?.notices ?? [])].map((notice) =>
-    notice.reason === "page_furniture" ? { key: words.main_content, canReadMore: file } : { key: notice[language] },
-  );
+function noticesOf({ name, file, notices, answer, state }, readWholePage) {
+  const partial = html`${words.main_content} ${file && button(words.whole_page, readWholePage)}`;
+  const worded = (notice) => (notice.reason === "page_furniture" ? partial : notice[language]);
   const foreign = state.field(findings).filter(({ is_foreign }) => is_foreign);
-  const own = [
+  return [
+    ...[...notices, ...(answer?.notices ?? [])].map(worded),
     name && !file?.canWriteBack && fill(file ? words.only_text : words.open_again, { name }),
     foreign.length &&
       fill(words.not_german, { count: foreign.length, first: foreign[0].wording.slice(0, QUOTED_LENGTH) }),
   ];
-  return [...fromReader, ...own.filter(Boolean).map((key) => ({ key }))];
 }
 
 function summary(state) {
