@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Body, FastAPI, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
@@ -18,8 +18,9 @@ from stage_lab.checker.server.languagetool.relay import Relay
 from stage_lab.checker.server.languagetool.routes import languagetool_routes
 from stage_lab.checker.server.page import page_routes, static_files
 from stage_lab.checker.server.page_files import file_routes
+from stage_lab.checker.server.page_requests import Text
 from stage_lab.checker.server.page_wording import PAGE_WORDING
-from stage_lab.checker.server.refusals import add_refusals
+from stage_lab.checker.server.refusals import REFUSED, refuse
 from stage_lab.checker.server.shared_checker import SharedChecker
 from stage_lab.checker.server.uploads import (
     MAX_CHARACTERS,
@@ -35,8 +36,7 @@ _LIMIT = "Statements allowed in a sentence; by default as in stage-lab.toml, or 
 class TextToCheck(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    # Any constraint makes pydantic refuse half a surrogate pair, which no answer could hold.
-    text: str = Field(min_length=0, description=f"Plain text of up to {MAX_CHARACTERS} characters.")
+    text: Text = Field(description=f"Plain text of up to {MAX_CHARACTERS} characters.")
     max_statements: int | None = Field(None, ge=1, description=_LIMIT)
     language: Language = "en"
 
@@ -55,10 +55,6 @@ PROBLEMS: dict[int | str, dict[str, object]] = {
     413: {"description": "Past a size limit"},
     422: {"description": "An unreadable file or a malformed request", "model": Problem},
 }
-FILE_BODY = {
-    "required": True,
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-}
 
 
 def create_app(
@@ -75,9 +71,9 @@ def create_app(
         docs_url=None,  # These two pages load their scripts from elsewhere.
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        exception_handlers=dict.fromkeys(REFUSED, refuse),
     )
     add_guards(app, hosts)
-    add_refusals(app)
     shared = SharedChecker(checker, settings or Settings())
     app.include_router(_api_routes(shared))
     app.include_router(page_routes(shared), include_in_schema=False)
@@ -98,14 +94,11 @@ def _api_routes(checker: SharedChecker) -> APIRouter:
         findings = await checker.findings(request, document, body.max_statements)
         return await run_in_threadpool(_answer, document, findings, body.language)
 
-    @routes.post(
-        "/check-file",
-        response_model=Answer,
-        max_body_size=MAX_FILE_BYTES,
-        openapi_extra={"requestBody": FILE_BODY},
-    )
+    @routes.post("/check-file", response_model=Answer, max_body_size=MAX_FILE_BYTES)
     async def check_file(
         request: Request,
+        # A form upload would be spooled to the disk.
+        data: Annotated[bytes, Body(media_type="application/octet-stream")] = b"",
         name: Annotated[str, Query(description="Its ending tells Markdown from text.")] = "file",
         max_statements: Annotated[int | None, Query(ge=1, description=_LIMIT)] = None,
         language: Language = "en",
@@ -113,7 +106,6 @@ def _api_routes(checker: SharedChecker) -> APIRouter:
     ) -> Response:
         """The same for a text, Markdown, HTML, Word, OpenDocument or PDF file, sent as the body."""
         request.state.language = language
-        data = await request.body()  # A form upload would be spooled to the disk.
         document = await read_upload(data, name, whole_page)
         findings = await checker.findings(request, document, max_statements)
         return await run_in_threadpool(_answer, document, findings, language)

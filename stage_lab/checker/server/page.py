@@ -22,7 +22,7 @@ from stage_lab.checker.server.page_requests import TextToCheck
 from stage_lab.checker.server.page_wording import PAGE_WORDING, SEARCH_PHRASES, in_both_languages
 from stage_lab.checker.server.shared_checker import SharedChecker
 from stage_lab.checker.server.uploads import MAX_FILE_BYTES, MAX_TEXT_BYTES, read_upload
-from stage_lab.checker.server.utf16 import code_points, utf16_offsets
+from stage_lab.checker.server.utf16 import code_points
 from stage_lab.documents.document import Document
 from stage_lab.documents.readers import SUFFIXES, is_html
 
@@ -73,30 +73,17 @@ def page_routes(checker: SharedChecker) -> APIRouter:
         request.state.language = body.language
         document, notices = await _document(body)
         settings = body.added_to(checker.settings)
-        limited = dataclasses.replace(
-            settings, max_statements=body.max_statements or settings.max_statements
-        )
-        findings = await checker.findings(request, document, body.max_statements, settings)
-        units, marks = utf16_offsets(body.text), len(body.text) - len(document.source)
-
-        def answer() -> Response:
-            shown = [
-                for_page(finding, document, lambda at: units(at + marks), body.language)
-                for finding in findings
-            ]
-            return JSONResponse(
-                {
-                    "findings": shown,
-                    "is_excerpt": document.excerpt is not None,
-                    "rules": {
-                        rule.id: raised_limit(rule, limited, body.language)
-                        for rule in in_force(settings, document.name)
-                    },
-                    "notices": notices,
-                }
-            )
-
-        return await run_in_threadpool(answer)
+        findings = await checker.findings(request, document, settings=settings)
+        answer = {
+            "findings": await run_in_threadpool(for_page, findings, document, body),
+            "is_excerpt": document.excerpt is not None,
+            "rules": {
+                rule.id: raised_limit(rule, settings, body.language)
+                for rule in in_force(settings, document.name)
+            },
+            "notices": notices,
+        }
+        return await run_in_threadpool(JSONResponse, answer)
 
     return routes
 

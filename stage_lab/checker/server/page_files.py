@@ -21,7 +21,7 @@ from stage_lab.checker.server.uploads import (
     read_upload,
     refuse_if_too_long,
 )
-from stage_lab.documents.document import LINE_END, Document
+from stage_lab.documents.document import LINE_END
 from stage_lab.documents.editing.edits import Edit, applied, trimmed
 from stage_lab.documents.editing.plain_copy import plain_docx
 from stage_lab.documents.editing.write_back import with_edits
@@ -39,30 +39,26 @@ def file_routes(checker: SharedChecker) -> APIRouter:
         data = await request.body()
         document = await read_upload(data, name, whole_page)
         file = {"digest": hashlib.sha256(data).hexdigest(), "can_write_back": bool(document.kind)}
-        return JSONResponse(await _for_editor(data, document) | file)
+        content = await run_in_threadpool(for_editor, data, document)
+        return JSONResponse(content | file | {"notices": in_both_languages(document.notices)})
 
     @routes.post("/save", max_body_size=_EDITED_FILE_BYTES)
     async def save(request: Request, body: EditedFile) -> Response:
         data, unplaced = await _written_back(request, body)
         if data.startswith(b"PK\x03\x04"):  # Word also gets comments on what is still open.
             document, settings = await read_upload(data, body.name), body.added_to(checker.settings)
-            findings = await checker.findings(request, document, body.max_statements, settings)
+            findings = await checker.findings(request, document, settings=settings)
             data = await run_in_threadpool(
                 commented_copy, data, findings, body.language, checker.level
             )
         return JSONResponse({"data": base64.b64encode(data).decode(), "unplaced": unplaced})
 
     @routes.post("/word", max_body_size=2 * MAX_TEXT_BYTES)
-    async def as_word(body: EditorText) -> Response:
-        data = await run_in_threadpool(plain_docx, from_editor(body.text, body.lines))
+    def as_word(body: EditorText) -> Response:
+        data = plain_docx(from_editor(body.text, body.lines))
         return JSONResponse({"data": base64.b64encode(data).decode()})
 
     return routes
-
-
-async def _for_editor(data: bytes, document: Document) -> dict[str, object]:
-    content = await run_in_threadpool(for_editor, data, document)
-    return {**content, "notices": in_both_languages(document.notices)}
 
 
 async def _written_back(request: Request, body: EditedFile) -> tuple[bytes, list[dict[str, Any]]]:

@@ -1,54 +1,56 @@
 """Findings as the page gets them."""
 
 import html
-from collections.abc import Callable
 from typing import Any
 
 from stage_lab.advice.rule_book import rules
 from stage_lab.checker.findings import Finding
 from stage_lab.checker.issues import Issue
 from stage_lab.checker.reports.entries import Entry, concerns_sentence, repeat_key
-from stage_lab.checker.reports.wording import Language
 from stage_lab.checker.server.languages import is_foreign
 from stage_lab.checker.server.page_layout import HIDDEN
+from stage_lab.checker.server.page_requests import EditorText
 from stage_lab.checker.server.replacements import Replacement, replacement
+from stage_lab.checker.server.utf16 import utf16_offsets
 from stage_lab.documents.document import Document
 
 _MOST_UNDERLINED = 3
 
 
-def for_page(
-    finding: Finding, document: Document, units: Callable[[int], int], language: Language
-) -> dict[str, Any]:
-    """Its issues' offsets count from the sentence's start, so that they move along with it."""
-    start = units(finding.start)
+def for_page(findings: list[Finding], document: Document, sent: EditorText) -> list[dict[str, Any]]:
+    """An issue's offsets count from its sentence's start, so that they move along with it."""
+    units, dropped = utf16_offsets(sent.text), len(sent.text) - len(document.source)
 
-    def described(issue: Issue) -> dict[str, Any]:
+    def described(finding: Finding, issue: Issue) -> dict[str, Any]:
         if document.pieces:
             edit = _in_html(document.source, issue)
         else:
             edit = replacement(document.source, finding, issue)
+        start, entry = units(finding.start + dropped), Entry(finding, issue)
         words = finding.words_of(issue).replace(HIDDEN, "")
-        return issue.as_json(language) | {
-            "ranges": [[units(edge) - start for edge in edges] for edges in issue.ranges],
-            "replaces": [units(edge) - start for edge in edit[:2]] if edit else [],
+        return issue.as_json(sent.language) | {
+            "ranges": [[units(at + dropped) - start for at in edges] for edges in issue.ranges],
+            "replaces": [units(at + dropped) - start for at in edit[:2]] if edit else [],
             "replacement": edit.text if edit else None,
             "in_margin": concerns_sentence(issue) or _is_wide(issue, finding),
-            "words": Entry(finding, issue).words.replace(HIDDEN, ""),
-            "phrases": Entry(finding, issue).phrases,
+            "words": entry.words.replace(HIDDEN, ""),
+            "phrases": entry.phrases,
             "repeats": repeat_key(finding, issue),
             "term": words if rules()[issue.rule].about_words else None,
         }
 
-    return {
-        "start": start,
-        "end": units(finding.end),
-        "wording": " ".join(finding.text.replace(HIDDEN, "").split()),
-        "accepted": finding.accepted,
-        "is_sentence": finding.count != 0,
-        "is_foreign": is_foreign(finding.text),
-        "issues": list(map(described, finding.issues)),
-    }
+    return [
+        {
+            "start": units(finding.start + dropped),
+            "end": units(finding.end + dropped),
+            "wording": " ".join(finding.text.replace(HIDDEN, "").split()),
+            "accepted": finding.accepted,
+            "is_sentence": finding.count != 0,
+            "is_foreign": is_foreign(finding.text),
+            "issues": [described(finding, issue) for issue in finding.issues],
+        }
+        for finding in findings
+    ]
 
 
 def _is_wide(issue: Issue, finding: Finding) -> bool:

@@ -28,14 +28,14 @@ class EditorText(BaseModel):
 
     def added_to(self, settings: Settings) -> Settings:
         ignored = [id for id in self.ignore if id in rules()]  # A draft may outlive a rule.
-        if not (self.terms or self.accepted or ignored):
-            return settings  # With the terms that it has already prepared.
-        return dataclasses.replace(
+        chosen = dataclasses.replace(
             settings,
+            max_statements=self.max_statements or settings.max_statements,
             terms=(*settings.terms, *self.terms),
             accepted=(*settings.accepted, *self.accepted),
             ignore=(*settings.ignore, *ignored),
         )
+        return settings if chosen == settings else chosen  # It has prepared its terms already.
 
 
 class TextToCheck(EditorText):

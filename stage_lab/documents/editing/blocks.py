@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stage_lab.documents.document import LINE_END, Document, Opening, PartName
-from stage_lab.documents.editing.edits import Edit
+from stage_lab.documents.editing.edits import Edit, starts_line
 
 
 class Block(NamedTuple):
@@ -25,7 +25,8 @@ def blocks(document: Document, edits: Sequence[Edit] = ()) -> Iterator[tuple[int
     characters, joined = [*document.prose, ""], set[int]()
     for edit in edits:
         characters[edit.start : edit.end] = [""] * len(edit.old)
-        if not _takes_whole_lines(document, edit):
+        takes_lines = all(starts_line(document.prose, at) for at in (edit.start, edit.end))
+        if edit.new or not takes_lines:
             joined.update(range(edit.start + 1, edit.end + 1))
     for edit in reversed(edits):
         characters[edit.start] = edit.new + characters[edit.start]
@@ -53,20 +54,12 @@ def with_line_end(document: Document, edit: Edit) -> Edit:
     prose, start, end = document.prose, edit.start, edit.end
     if edit.new or not edit.old or not document.openings:
         return edit
-    if not _is_line_start(prose, start):
+    if not starts_line(prose, start):
         start += edit.old[0] == "\n"
     elif edit.old[-1] == "\n":
         end -= 1
-    if not _is_line_start(prose, start) or prose[end : end + 1] != "\n":
+    if not starts_line(prose, start) or prose[end : end + 1] != "\n":
         return edit
     if start and not document.openings.get(start):
         return Edit(start - 1, prose[start - 1 : end], "")
     return Edit(start, prose[start : end + 1], "")
-
-
-def _takes_whole_lines(document: Document, edit: Edit) -> bool:
-    return not edit.new and all(_is_line_start(document.prose, at) for at in (edit.start, edit.end))
-
-
-def _is_line_start(prose: str, offset: int) -> bool:
-    return prose[offset - 1 : offset] in ("", "\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from stage_lab.documents.document import Range
-from stage_lab.documents.editing.edits import WORD, Edit, trimmed, word_edits, words_of
+from stage_lab.documents.editing.edits import WORD, Edit, starts_line, trimmed, word_edits, words_of
 
 _KEPT_FIRST = ("field", "note", "link", "emphasis")
 _STEM = 4  # So many letters make two words forms of one.
@@ -83,7 +83,7 @@ def changes(edit: Edit, prose: str, spans: Sequence[Span], inserted: str) -> lis
 def _strands(parts: list[Edit], span: Span, prose: str) -> bool:
     """Whether an object loses its line, a blank, or the words on either side of it."""
     # A picture that opens a line illustrates it, and is no word of its sentence.
-    leads = span.shown == "picture" and prose[span.start - 1 : span.start] in ("", "\n")
+    leads = span.shown == "picture" and starts_line(prose, span.start)
     for part in parts:
         if part.start <= span.end and span.start <= part.end and "\n" in part.old:
             return True

@@ -61,19 +61,23 @@ def word_edits(edit: Edit) -> Iterator[Edit]:
     """The least that has to change, in whole words. A blank alone is not worth keeping."""
     edit = trimmed(edit)
     old, new = (list(_NO_BLANK.finditer(text)) for text in (edit.old, edit.new))
+    before, after = (_comparable(each[0].lower() for each in words) for words in (old, new))
+    matcher = SequenceMatcher(None, before, after, autojunk=len(old) * len(new) > _MOST_PAIRS)
     cuts: list[tuple[int, int]] = []
-    for i, j in matches([each[0].lower() for each in old], [each[0].lower() for each in new]):
-        cuts += (old[i].start(), new[j].start()), (old[i].end(), new[j].end())
+    for i, j, size in matcher.get_matching_blocks():
+        for a, b in zip(old[i : i + size], new[j : j + size], strict=True):
+            cuts += (a.start(), b.start()), (a.end(), b.end())
     return (part for part in map(trimmed, edit.cut(cuts)) if part.old or part.new)
 
 
-def matches(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
-    """The indices of the parts that stay."""
-    before, after = ([LINE_END.sub("\n", each) for each in parts] for parts in (old, new))
-    matcher = SequenceMatcher(None, before, after, autojunk=len(old) * len(new) > _MOST_PAIRS)
-    return ((i + k, j + k) for i, j, size in matcher.get_matching_blocks() for k in range(size))
+def starts_line(text: str, offset: int) -> bool:
+    return text[offset - 1 : offset] in ("", "\n")
 
 
 def _alike(old: list[str], new: list[str]) -> int:
-    pairs = ((LINE_END.sub("\n", a), LINE_END.sub("\n", b)) for a, b in zip(old, new, strict=False))
+    pairs = zip(_comparable(old), _comparable(new), strict=False)
     return sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def _comparable(parts: Iterable[str]) -> list[str]:
+    return [LINE_END.sub("\n", part) for part in parts]

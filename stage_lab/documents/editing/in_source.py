@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from stage_lab.documents.document import LINE_END, Document, Opening, Range
 from stage_lab.documents.editing.changes import Change
-from stage_lab.documents.editing.edits import Edit, applied
+from stage_lab.documents.editing.edits import Edit, applied, starts_line
 from stage_lab.documents.editing.source_spans import CLOSING, OPENING, source_spans
 
 # A line break that can go without leaving half a pair of tags.
@@ -95,7 +95,7 @@ class SourceFile:
         for span in change.emptied:
             yield from self._marks[span]
         ends = [edit.start + found.start() for found in re.finditer("\n", edit.old)]
-        if not edit.new and edit.old.endswith("\n") and self._starts_line(edit.start):
+        if not edit.new and edit.old.endswith("\n") and starts_line(document.prose, edit.start):
             # Whole lines leave their blocks apart, and a block goes with the last of its lines.
             starts = [edit.start, *(end + 1 for end in ends if self._starts_block(end + 1))]
             ends = [end for end in ends if not self._starts_block(end + 1)]
@@ -104,9 +104,6 @@ class SourceFile:
         for end in ends:
             if gap := _BETWEEN_LINES.fullmatch(self._source, *self._gap(end)):
                 yield gap.span("break") if gap.end() < len(self._source) else (0, 0)
-
-    def _starts_line(self, offset: int) -> bool:
-        return self._document.prose[offset - 1 : offset] in ("", "\n")
 
     def _starts_block(self, offset: int) -> bool:
         is_edge = offset in (0, len(self._document.prose))
@@ -146,7 +143,7 @@ class SourceFile:
         """Where the new words go."""
         edit, prose = change.edit, self._document.prose
         goes_on = bool(edit.old) and edit.old[0] != "\n"
-        leads = goes_on or (self._starts_line(edit.start) and edit.start < len(prose))
+        leads = goes_on or (starts_line(prose, edit.start) and edit.start < len(prose))
         at = self._gap(edit.start)[leads]
         for span in change.near:
             opening, closing = self._marks[span]

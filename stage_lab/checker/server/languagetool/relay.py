@@ -4,11 +4,10 @@ import logging
 import re
 import secrets
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import anyio
 import requests
-from pydantic import BaseModel, ConfigDict, TypeAdapter
+from pydantic import AnyHttpUrl, BaseModel, TypeAdapter, ValidationError
 
 from stage_lab.errors import StageLabError
 
@@ -20,21 +19,17 @@ SECONDS = 8
 CHARACTERS_PER_SECOND = 5000
 
 
-class _Open(BaseModel):
-    """Only what we read is checked. The rest is passed on as it came."""
-
-    model_config = ConfigDict(extra="allow")
-
-
-class _Match(_Open):
+class _Match(BaseModel, extra="allow"):
     offset: int
 
 
-class _Language(_Open):
+class _Language(BaseModel, extra="allow"):
     code: str
 
 
-class Reply(_Open):
+class Reply(BaseModel, extra="allow"):
+    """Only what we read is checked. The rest is passed on as it came."""
+
     language: _Language
     matches: list[_Match]
     warnings: dict[str, Any] = {}
@@ -43,14 +38,12 @@ class Reply(_Open):
 class Relay:
     def __init__(self, url: str) -> None:
         try:
-            parts = urlsplit(url)
-            is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            is_address = False
-        if not is_address:
-            raise StageLabError(f"--languagetool {url}: give an address like http://localhost:8081")
+            address = AnyHttpUrl(url)
+        except ValidationError as error:
+            message = f"--languagetool {url}: give an address like http://localhost:8081"
+            raise StageLabError(message) from error
         self._base = re.sub(r"(/v2(/check)?)?/*$", "", url) + "/v2"
-        self._name = parts.netloc.rpartition("@")[2]
+        self._name = f"{address.host}:{address.port}"
         self._is_away = False
         self._threads = anyio.CapacityLimiter(64)
         self.via = f"1.1 stage-lab-{secrets.token_hex(8)}"
@@ -98,9 +91,6 @@ class Relay:
         else:
             cause = "is no such server" if isinstance(error, ValueError) else "does not answer"
         if not self._is_away:
-            log.warning(
-                "LanguageTool at %s %s, so its matches are missing; check --languagetool",
-                self._name,
-                cause,
-            )
+            message = "LanguageTool at %s %s, so its matches are missing; check --languagetool"
+            log.warning(message, self._name, cause)
         self._is_away = True
