@@ -279,7 +279,7 @@ def test_the_popup_closes_when_the_focus_leaves_it(page):
 
 
 def test_one_round_with_all_rules(page):
-    word, parts = "Krankenversicherung", "Kranken-Versicherung"
+    word, parts = "Krankenhausrechnung", "Krankenhaus-Rechnung"
     rest = "\nDas kostet ggf. Geld.\nDas ist Ihr Schwerbehindertenausweis."
     with Served(create_app(checker())) as server:
         page.goto(f"{server.url}/?language=en")
