@@ -50,7 +50,7 @@ def export(
     """Copy a model with a card, ready for Hugging Face. Torch networks become int8 ONNX."""
     from stage_lab.predictors.saved.export import export_model
 
-    folder = Output(output, "an exported model", is_folder=True, is_whole=True)
+    folder = Output(output, "an exported model", is_folder=True, is_model=True)
     with guarded(folder, inputs=[model], force=force):
         agreement = export_model(model, output)
     console.print(

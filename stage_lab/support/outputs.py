@@ -20,6 +20,7 @@ from stage_lab.support.cache import cache_folder, fingerprint
 
 Inputs = Iterable[Path | str | None]
 _UNKNOWN = "exists, and may hold someone's work"
+_LOADED = (".json", ".json.gz", ".onnx", ".safetensors", ".skops")
 _REMEDY = "give the output another name, or add --force to replace it"
 
 
@@ -27,14 +28,14 @@ class Output(NamedTuple):
     """`kind` is a phrase for messages, such as "a report". A `path` of None is no output.
 
     A folder with the file `known_by` may be forced even without a receipt, as after a move. Its
-    other files then stay, unless it `is_whole`: a model might load what an earlier one left.
+    other files then stay. If it `is_model`, weights and JSON go, which the new one might load.
     """
 
     path: Path | None
     kind: str
     is_folder: bool = False
     known_by: str = ""
-    is_whole: bool = False
+    is_model: bool = False
 
 
 def refuse_losses(*outputs: Output, inputs: Inputs = (), force: bool = False) -> dict[Path, Output]:
@@ -86,12 +87,12 @@ def guarded(*outputs: Output, inputs: Inputs = (), force: bool = False) -> Itera
 
 def _keep_strays(folder: Path, draft: Path, output: Output, force: bool) -> None:
     """Copy what we did not write, or what someone has changed since, into the new folder."""
-    written = _receipt(folder).get("hash")
+    written, found = _receipt(folder).get("hash"), _hash(folder)
     if not isinstance(written, dict):
-        if output.is_whole:
-            return
-        written = {}
-    for name, now in _hash(folder).items():
+        written = {
+            name: found[name] for name in found if output.is_model and name.endswith(_LOADED)
+        }
+    for name, now in found.items():
         if written.get(name) == now:
             continue
         if not (draft / name).exists():

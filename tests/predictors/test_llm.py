@@ -8,7 +8,6 @@ from chat_stand_ins import TEMPLATE, THINKING_TEMPLATE, save_tiny_chat_model
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stage_lab.backends import chat_local
 from stage_lab.backends.chat_local import LocalChat
 from stage_lab.errors import StageLabError
 from stage_lab.lab.runs.config import build
@@ -153,20 +152,29 @@ def test_the_examples_answers_read_back(sample):
 
 @pytest.mark.parametrize("template", [TEMPLATE, THINKING_TEMPLATE], ids=["plain", "thinking"])
 def test_the_prefix_is_read_once_and_changes_no_reply(template, tmp_path, sample, monkeypatch):
+    import torch
+    from transformers import GenerationMixin
+
     tiny_chat_model = save_tiny_chat_model(tmp_path, template)
     shots = PromptedLLM("m").fit(sample["train"]).shots_
     prompts = [Prompt(V1, "count", False, chosen) for chosen in (shots, shots[:2], [])]
     requests = [p.messages(p.question(e.sentence)) for p in prompts for e in sample["test"][:10]]
     with caching_disabled():
         chat = LocalChat(tiny_chat_model, "cpu")
-    _, model = chat_local._load(tiny_chat_model, chat._version, "cpu")
-    read = []
-    embeddings = model.get_input_embeddings()
-    with embeddings.register_forward_pre_hook(lambda _, ids: read.append(ids[0].shape[1])):
+    read, generate = [], GenerationMixin.generate
+
+    def note_length(module, inputs):
+        if isinstance(module, torch.nn.Embedding):
+            read.append(inputs[0].shape[1])
+
+    def generate_afresh(*arguments, cache, **options):
+        return generate(*arguments, **options)
+
+    with torch.nn.modules.module.register_module_forward_pre_hook(note_length):
         reused = [chat.reply(request, 6) for request in requests]
     assert sum(length > 100 for length in read) == len(prompts)
 
-    monkeypatch.setattr(chat, "_state_after", lambda *_: None)
+    monkeypatch.setattr(GenerationMixin, "generate", generate_afresh)
     assert [chat.reply(request, 6) for request in requests] == reused
     assert len({reply.text for reply in reused}) > 1
     assert {reply.cut_off for reply in reused} == {True, False}

@@ -98,5 +98,5 @@ def _adapter() -> TypeAdapter[Gold]:
 
 
 def _with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:
-    defaults = {"train_on": [], "score_on": Protocol.score_on, "n_folds": Protocol.n_folds}
-    return defaults | {key: value for key, value in settings.items() if not key.startswith("_")}
+    given = {key: value for key, value in settings.items() if not key.startswith("_")}
+    return {"train_on": [], "score_on": Protocol.score_on, "n_folds": Protocol.n_folds} | given

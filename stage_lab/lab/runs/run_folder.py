@@ -35,7 +35,7 @@ def outputs_in(folder: Path, kind: str) -> list[Output]:
     """What a run writes. Its folder may hold other things too."""
     return [
         *(Output(folder / name, kind) for name in (*RESULTS, REPORT_INDEX)),
-        Output(folder / "model", kind, is_folder=True, known_by="manifest.json", is_whole=True),
+        Output(folder / "model", kind, is_folder=True, known_by="manifest.json", is_model=True),
         Output(folder / REPORTS, kind, is_folder=True, known_by="confusion_matrix.png"),
     ]
 

@@ -26,8 +26,9 @@ def train(command, tmp_path, monkeypatch):
     monkeypatch.chdir(project)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{project}/mlflow.db")
 
-    def train(model):
-        done = command("train", f"model={model}", "data=sample", f"hydra.run.dir={project}/{model}")
+    def train(model, *overrides):
+        folder = f"hydra.run.dir={project}/{model}"
+        done = command("train", f"model={model}", "data=sample", folder, *overrides)
         assert done.returncode == 0, done.stderr
         return f"runs:/{read_json(project / model / 'run.json')['run_id']}/model"
 
@@ -64,6 +65,15 @@ def test_both_places_share_the_weights_and_each_opens_alone(train, tmp_path):
     expected = lab.predict(load_model("rf_dep"), PHRASES)
     shutil.rmtree("rf_dep")
     assert lab.predict(load_model(address), PHRASES).equals(expected)
+
+
+def test_writing_a_runs_folder_again_leaves_its_logged_weights(train, tmp_path):
+    train("rf_dep")
+    [logged] = tmp_path.glob("mlruns/*/*/artifacts/model/classifier.skops")
+    assert logged.samefile(own := Path("rf_dep/model/classifier.skops"))
+    before = logged.read_bytes()
+    train("rf_dep", "model.params.n_estimators=3", "--force")
+    assert logged.read_bytes() == before != own.read_bytes()
 
 
 def test_addresses_follow_the_registry(train):

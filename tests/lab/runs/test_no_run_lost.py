@@ -16,6 +16,7 @@ import pytest
 from sweep_stand_ins import OUTAGE
 
 from stage_lab.corpus.datasets import SAMPLE_FOLDER
+from stage_lab.files import write_text
 from stage_lab.lab.comparison.grouping import by_sentences
 from stage_lab.lab.comparison.sources import read_entries
 from stage_lab.lab.runs import tracking
@@ -281,13 +282,17 @@ def test_a_run_that_was_killed_as_it_wrote_takes_its_folder_again(train, tmp_pat
 
 
 @pytest.mark.parametrize("is_moved", [False, True])
-def test_force_leaves_a_users_files_among_the_reports(run, is_moved):
-    run(folder := "run", "halves")
-    Path("run/reports/notes.txt").write_text("mine")
+def test_force_leaves_a_users_files_and_no_old_weights(run, is_moved):
+    run(folder := "run", "length")
+    notes = ["notes.txt", "reports/notes.txt", "model/notes.txt", "model/drafts/card.md"]
+    for name in notes:
+        write_text(Path("run", name), "mine")
+    assert Path("run/model/medians.json").exists()
     if is_moved:
         folder = shutil.move("run", "moved")
     id = run(folder, "majority", "force=true")
-    assert Path(folder, "reports/notes.txt").read_text() == "mine"
+    assert {Path(folder, name).read_text() for name in notes} == {"mine"}
+    assert not Path(folder, "model/medians.json").exists()
     assert "notes.txt" not in tracking.artifact_names(id)
 
 
