@@ -25,7 +25,7 @@ _INSTITUTION = re.compile(
     "(amt|amtes|ministeriums?|minister(in)?|agentur|zentrale|zentrum|institut|verein|verband|"
     "gesetz|beauftragter?|ausschuss|behörde|anstalt|gesellschaft|(bei|zentral)rat|stiftung|gericht)$"
 )
-_ENDING = re.compile("(?<=...)(e[mnrs]?|n|s)$")
+_ENDING = re.compile("(?<=...)(e[mr]|[ens]){1,4}$")
 _FEMININE = re.compile("(.{3,})in(nen)?")
 _PLAIN_VOWELS = str.maketrans("äöü", "aou")
 _QUOTES = frozenset('"„“”»«')

@@ -160,6 +160,15 @@ def test_a_term_holds_in_each_form_but_only_as_a_whole():
     assert list(found("Das steht im SGB IX.", terms=terms)) == ["SGB", "IX"]
 
 
+@pytest.mark.parametrize(
+    ("term", "form"),
+    [("Behindertenausweis", "Behindertenausweise"), ("Rehabilitation", "Rehabilitationen")],
+)
+def test_a_term_that_ends_like_an_ending_holds_in_the_plural(term, form):
+    text = f"Es gibt viele {form}."
+    assert found(text) and not found(text, terms=(term,))
+
+
 def test_a_word_that_is_explained_further_down_is_not_hard():
     text = "Wir wollen Inklusion.\nDas Amt hilft.\n"
     assert found(text) == {"Inklusion": None}
