@@ -1,6 +1,5 @@
 """A parsed sentence as the rules see it, and the way back to the writer's spelling."""
 
-import dataclasses
 import itertools
 import re
 from collections.abc import Iterable
@@ -11,7 +10,7 @@ from stage_lab.advice.terms import fixed_words
 from stage_lab.documents.document import Range
 from stage_lab.documents.sentences.reading import Reading
 from stage_lab.german.analysis import Analysis
-from stage_lab.german.parse import Parse, Word
+from stage_lab.german.parse import Word
 from stage_lab.german.surface import Words
 from stage_lab.support.text.words import is_word
 from stage_lab.types import Annotation
@@ -49,20 +48,6 @@ class Parsed(Analysis):
                 places.append((start, start + len(spelling) if spelling else end))
                 start += len(spelling or "")
         return places
-
-    def part(self, words: Words) -> "Parsed":
-        """Neighbouring words as a sentence of their own. The first must open its token."""
-        first, last, reading = words[0], words[-1], self.reading
-        moved = [
-            w._replace(i=w.i - first.i, token=w.token - first.token, head=w.head - first.i)
-            for w in words
-        ]
-        tree = [w if 0 <= w.head < len(words) else w._replace(head=w.i, dep="ROOT") for w in moved]
-        *tokens, closing = reading.passage.tokens[first.token : last.token + 1]
-        tokens.append(closing._replace(end=reading.start + self.places[last.i][1]))
-        passage = dataclasses.replace(reading.passage, tokens=tuple(tokens))
-        own = dataclasses.replace(reading, passage=passage, tree=Parse(tree))
-        return Parsed(own, self.annotation, self.settings)
 
     def ranges(self, words: Iterable[Word]) -> tuple[Range, ...]:
         """A range for each run of neighbouring words."""

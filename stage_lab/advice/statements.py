@@ -27,9 +27,9 @@ def surplus_statements(
     for rule, found in _fitting(sentence, annotation, constructions, limit).items():
         if not explained.issuperset(found):  # The items of a list are no pairs as well.
             ranges = sentence.ranges(word for words in found.values() for word in words)
-            fix, replaces = split(sentence, rule, found) or (None, None)
+            fix = split(sentence, rule)
             sure = fix is not None and rule.is_sure(sentence)
-            faults.append((rule, Fault(ranges, fix, replaces, sure=sure)))
+            faults.append((rule, Fault(ranges, fix, (0, len(sentence.written)), sure=sure)))
             explained.update(found)
     if faults and faults[0][0].level != "note" and _is_overloaded(sentence, limit):
         faults[0] = faults[0][0], faults[0][1]._replace(level="split")

@@ -38,11 +38,6 @@ class Analysis(Surface):
         """In the order of their first words, without those in brackets."""
         return self._read([word for word in self.words if word.i not in self.bracketed])
 
-    @cached_property
-    def asides(self) -> list[Clause]:
-        """Those in brackets."""
-        return [clause for run in self.brackets for clause in self._read(run[1:-1])]
-
     def _read(self, run: Words) -> list[Clause]:
         """No clause reaches across a colon."""
         run = [word for word in run if word.text not in QUOTES]
@@ -55,7 +50,8 @@ class Analysis(Surface):
 
     @cached_property
     def _clause_by_word(self) -> dict[int, Clause]:
-        return {word.i: clause for clause in (*self.clauses, *self.asides) for word in clause.whole}
+        asides = [clause for run in self.brackets for clause in self._read(run[1:-1])]
+        return {word.i: clause for clause in (*self.clauses, *asides) for word in clause.whole}
 
     def further(self, role: Role) -> dict[Word, Words]:
         """The words of each clause with this role that adds a statement, by its verb."""

@@ -25,7 +25,7 @@ GAPS = ["\u00a0", "\u202f", " \u200b ", "\u200b ", " \u2060", " "]
             "Der Kurs fällt am \u200b aus, weil die Lehrerin krank ist.",
             "Der Kurs fällt am \u200b aus.\nDenn die Lehrerin ist krank.",
         ),
-        ("Es gibt eine App, die 5\u00a0€ kostet.", "Es gibt eine App.\nDie App kostet 5\u00a0€."),
+        ("Ich gehe heim, weil es 5\u00a0€ kostet.", "Ich gehe heim.\nDenn es kostet 5\u00a0€."),
         ("Der Kurs fällt aus, \u200b weil die Lehrerin krank ist.", None),
         ("Der Kurs fällt aus [1], weil die Lehrerin krank ist.", None),
     ],

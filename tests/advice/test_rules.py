@@ -16,7 +16,7 @@ CASES = [
     json.loads(line)
     for line in Path(__file__).with_name("rewrites.jsonl").read_text(encoding="utf-8").splitlines()
 ]
-NOT_REWRITTEN = ("adjective", "phrase", "date")
+NOT_REWRITTEN = ("adjective", "phrase", "date", "relative", "parenthesis")
 
 bundled = functools.cache(stage_lab.load)
 
@@ -74,7 +74,6 @@ def test_the_other_cases_get_the_example_or_a_known_variant():
     ]
     assert others == [
         "Füllen Sie das Formular aus.\nUnd schicken Sie es an uns.",
-        "Wir bauen eine Rampe.\nDenn alle sollen ins Haus kommen.",
         None,
         "Sie können bezahlen:\n• bar\n• oder mit Karte\n• oder mit dem Handy.",
         None,

@@ -2,9 +2,8 @@
 
 import re
 
-from stage_lab.advice.parsed import Parsed, has_any, line
+from stage_lab.advice.parsed import Parsed
 from stage_lab.advice.rule import Construction, Found, Message
-from stage_lab.german.lexicon import NEGATIONS
 
 _DAY = re.compile(r"(de[mnr] )?\d")  # "Montag, den 3. Mai", or a postcode.
 _ADDRESS = re.compile("liebe[rs]?|sehr|Herr|Frau")
@@ -32,17 +31,6 @@ def _find(sentence: Parsed) -> Found:
     return found
 
 
-def _rewrite(sentence: Parsed) -> list[str] | None:
-    main, *others = sentence.clauses
-    match = re.fullmatch("([^,(]*V[^,(]*),[^Vv(]+", sentence.shape_of(sentence.body))
-    if not match or main.role != "main" or any(other.role != "verbless" for other in others):
-        return None
-    said, example = sentence.body[: match.end(1)], sentence.text(sentence.body[match.end(1) + 1 :])
-    if not example.startswith("zum Beispiel ") or has_any(said, NEGATIONS):
-        return None
-    return [line(sentence.text(said), end=sentence.stop), line(example)]
-
-
 RULE = Construction(
     id="apposition",
     name=Message("Insertion", "Einschub"),
@@ -55,13 +43,10 @@ RULE = Construction(
         "Frau Kern kommt auch.\nFrau Kern ist die Chefin.",
     ),
     statements=_find,
-    rewrite=_rewrite,
     is_plain=True,
     examples={
         "Frau Meier, [die Leiterin vom Haus], hält eine Rede.": None,
-        "Treiben Sie Sport, [zum Beispiel Schwimmen].": (
-            "Treiben Sie Sport.\nZum Beispiel Schwimmen."
-        ),
+        "Treiben Sie Sport, [zum Beispiel Schwimmen].": None,
         "Anna Müller, [die Chefin vom Amt], begrüßt die Gäste.": None,
     },
 )

@@ -24,8 +24,6 @@ _REPORT = re.compile(
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:
-    if ":" in sentence.shape:
-        return _at_colons(sentence)
     row = simple_clauses(sentence)
     links = {sentence.text(clause.link) for clause in row[1:]}
     # In a longer row, nothing shows how far "oder" reaches.
@@ -73,14 +71,6 @@ def _is_sure(sentence: Parsed) -> bool:
     return bool(right.front and right.subject)
 
 
-def _at_colons(sentence: Parsed) -> list[str] | None:
-    """A colon at the end of a line also ends the sentence, so no word has to change."""
-    parts = [sentence.words[slice(*part.span())] for part in re.finditer("[^:]+:?", sentence.shape)]
-    if len(parts) < 3 or not all("V" in sentence.shape_of(part) for part in parts):
-        return None
-    return [line(sentence.text(part), end="") for part in parts]
-
-
 def _may_report(clause: Clause) -> bool:
     return any(_REPORT.search(word.text.lower()) for word in clause.words)
 
@@ -93,10 +83,6 @@ def _stands_apart(sentence: Parsed, left: Clause, right: Clause) -> bool:
         return False
     if any(not clause.subject or clause.front != clause.subject for clause in (left, right)):
         return False
-    # A repeated start, as in "Wir helfen Ihnen, wir helfen sofort". "Ich bin sicher, …" reports.
-    starts = {sentence.text([*clause.front, clause.verb]).lower() for clause in (left, right)}
-    if len(starts) == 1 and left.rest and not left.verb.tag.startswith("VA"):
-        return True
     # The parser hangs a reported clause on its verb as an object.
     is_reported = "oc" in (left.verb.dep, right.verb.dep)
     has_object = any(w.dep in ("oa", "pd") and sentence.shape[w.i] in "NE" for w in left.rest)
@@ -199,9 +185,7 @@ RULE = Construction(
     examples={
         "Anna kauft das Brot, [Ali kocht die Suppe].": "Anna kauft das Brot.\nAli kocht die Suppe.",
         "Anna hat das Gefühl, [Ali kocht die Suppe].": None,
-        "Es gibt ein Problem: [Der Bus fällt aus]: [Die Straße ist gesperrt].": (
-            "Es gibt ein Problem:\nDer Bus fällt aus:\nDie Straße ist gesperrt."
-        ),
+        "Es gibt ein Problem: [Der Bus fällt aus]: [Die Straße ist gesperrt].": None,
         "Das Herz schlägt schneller [und der Blut-Druck steigt].": (
             "Das Herz schlägt schneller.\nUnd der Blut-Druck steigt."
         ),
@@ -217,17 +201,13 @@ RULE = Construction(
             "Der Zug hatte Verspätung.\nDeshalb kamen viele zu spät."
         ),
         "Das Gras wächst [und blüht].": "Das Gras wächst.\nUnd das Gras blüht.",
-        "Wir helfen Ihnen, [wir helfen sofort].": "Wir helfen Ihnen.\nWir helfen sofort.",
+        "Wir helfen Ihnen, [wir helfen sofort].": None,
         "Ich bin sicher, [ich bin gesund].": None,
         "Tom öffnet die Tür, [holt die Post und liest den Brief].": (
             "Tom öffnet die Tür.\nTom holt die Post.\nUnd Tom liest den Brief."
         ),
-        "Die Ärztin sagt: Sie bleiben im Bett [und Sie trinken viel Tee].": (
-            "Die Ärztin sagt: Sie bleiben im Bett.\nUnd Sie trinken viel Tee."
-        ),
-        "Tom kommt ins Zimmer [und fragt]: Wo ist Anna?": (
-            "Tom kommt ins Zimmer.\nUnd Tom fragt: Wo ist Anna?"
-        ),
+        "Die Ärztin sagt: Sie bleiben im Bett [und Sie trinken viel Tee].": None,
+        "Tom kommt ins Zimmer [und fragt]: Wo ist Anna?": None,
         "Das ist verboten: Sie trinken Bier [und Sie fahren Auto].": None,
         "Wir trinken Tee [und essen Torte].": "Wir trinken Tee.\nUnd wir essen Torte.",
         "Sie lebt [und arbeitet in Bonn].": None,

@@ -55,18 +55,7 @@ def _word_for(sign: str, before: str, after: str) -> str | None:
         is_declined = sign == "§" and re.search(r"\b(?:des|de[mn]|im|vom|zum) \Z", before, re.I)
         return "Paragrafen" if sign == "§§" or is_declined else "Paragraf"
     is_between_words = re.search(r"[^\W\d]{2}-? ?\Z", before) and re.match(r" ?[^\W\d]{2}", after)
-    if sign == "&" and is_between_words:
-        return "und"
-    if sign == "/" and is_between_words and _is_gender_pair(before, after):
-        return "oder"
-    return None
-
-
-def _is_gender_pair(before: str, after: str) -> bool:
-    """ "Lehrer/Lehrerin", or "der Lehrer/die Lehrerin"."""
-    first = re.findall(r"\w+", before)[-1]
-    pairs = (sorted((first, second), key=len) for second in re.findall(r"\w+", after)[:2])
-    return any(long == short + "in" and short.istitle() for short, long in pairs)
+    return "und" if sign == "&" and is_between_words else None
 
 
 def _semicolon(text: Wording, sign: re.Match[str]) -> Fault:

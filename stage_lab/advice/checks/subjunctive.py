@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from stage_lab.advice.parsed import Parsed
-from stage_lab.advice.rewriting.stretches import stretch
 from stage_lab.advice.rule import Fault, Message, Rule
 from stage_lab.german.inflection.verbs import as_past, as_past_subjunctive, verb_with
 from stage_lab.german.lexicon import IMPERATIVES, words
@@ -30,21 +29,21 @@ _REPORTED = Message(
 
 def _find(sentence: Parsed) -> Iterator[Fault]:
     for word in sentence.words:
-        text, marks = word.text.lower(), [word]
+        text = word.text.lower()
         if not (word.tag[0] == "V" or _LISTED.match(text)) or not sentence.is_small(word):
             continue
         opens = sentence.clause_of(word).whole[0] == word
         if _SOLLTE.fullmatch(text):
             if opens and (word.i == 0 or "S" not in sentence.shape):
-                yield Fault(sentence.ranges(marks))
+                yield Fault(sentence.ranges([word]))
             elif not _tells_of_the_past(sentence, word):
-                yield Fault(sentence.ranges(marks), level="note", message=_COMMON)
+                yield Fault(sentence.ranges([word]), level="note", message=_COMMON)
         elif text.startswith("hätte") and any(w.text in ("gern", "gerne") for w in sentence.words):
-            yield Fault(sentence.ranges(marks), level="note", message=_COMMON)
+            yield Fault(sentence.ranges([word]), level="note", message=_COMMON)
         elif _ALWAYS.fullmatch(text) or _is_past_subjunctive(word):
-            yield Fault(sentence.ranges(marks), _request(sentence, word))
+            yield Fault(sentence.ranges([word]))
         elif _is_present_subjunctive(sentence, word, opens):
-            yield Fault(sentence.ranges(marks), message=_REPORTED)
+            yield Fault(sentence.ranges([word]), message=_REPORTED)
 
 
 def _tells_of_the_past(sentence: Parsed, sollte: Word) -> bool:
@@ -91,13 +90,6 @@ def _may_be_command(sentence: Parsed, word: Word, doer: Word) -> bool:
     return word.text in IMPERATIVES and doer.i > word.i and doer.tag != "PPER"
 
 
-def _request(sentence: Parsed, word: Word) -> str | None:
-    """A polite question keeps its meaning in the indicative."""
-    is_request = word.i == 0 and sentence.words[-1].text == "?" and "," not in sentence.shape
-    plain = {"Könnten": "Können", "Könntest": "Kannst", "Könntet": "Könnt"}.get(word.text)
-    return stretch(sentence, [word], {word: plain}) if plain and is_request else None
-
-
 RULE = Rule(
     id="subjunctive",
     name=Message("Subjunctive", "Konjunktiv"),
@@ -107,7 +99,7 @@ RULE = Rule(
     pattern=("Morgen könnte es regnen.", "Morgen regnet es vielleicht."),
     find=_find,
     examples={
-        "[Könnten] Sie uns bitte anrufen?": "Können Sie uns bitte anrufen?",
+        "[Könnten] Sie uns bitte anrufen?": None,
         "Wir [würden] uns freuen.": None,
         "[Sollten] Sie Fragen haben, rufen Sie uns an.": None,
         "Der Vermieter sagt, er [habe] das Geld.": None,

@@ -1,4 +1,4 @@
-"""A subordinate clause: a reason, a concession, a condition, a purpose or reported speech."""
+"""A subordinate clause: a reason, a concession, a condition or reported speech."""
 
 import dataclasses
 import re
@@ -9,7 +9,6 @@ from stage_lab.advice.rewriting.questions import can_be_asked
 from stage_lab.advice.rewriting.word_order import as_main_clause, refers_to_others, verb_first
 from stage_lab.advice.rule import Construction, Message
 from stage_lab.german.clauses import Clause
-from stage_lab.german.inflection.verbs import as_present
 from stage_lab.german.lexicon import MODALS, NEGATIONS, SCOPE_WORDS, words
 
 _ADVERBS = {"weil": "Deshalb", "da": "Deshalb", "obwohl": "Trotzdem"}
@@ -23,10 +22,6 @@ _REPORTING = words(
 )
 # With these nobody speaks, so "ich" and "Sie" stay who they are after the colon.
 _SHOWING = words("bedeuten heißen zeigen beachten")
-_JUDGEMENT = re.compile(
-    "es ((?:ist|war) (?:sehr |ganz )?(?:gut|schön|toll|prima|schade|traurig|ärgerlich|erfreulich))"
-)
-_JOY = re.compile("(ich|wir) (freuen?) ((?:mich|uns)(?: sehr)?)")
 _PERSONAL = re.compile(
     "ich|du|wir|mir|mich|dir|dich|uns|euch|Sie|Ihnen|(mein|dein|unser|Ihr)(e[mnrs]?)?"
 )
@@ -52,10 +47,8 @@ def _rewrite(sentence: Parsed) -> list[str] | None:
         if not reason or not main.rest or has_any(clause.words, words("nämlich aber")):
             return None
         return [line(sentence.text(main.whole)), line("Denn", reason)]
-    if conjunction == "damit":
-        return _purpose(sentence, main, clause)
     if conjunction == "dass":
-        return _judged(sentence, main, clause) or _reported(sentence, main, clause)
+        return _reported(sentence, main, clause)
     return None if main.link else _clause_first(sentence, main, clause)
 
 
@@ -99,30 +92,6 @@ def _is_condition(main: Clause, clause: Clause) -> bool:
     return is_personal and not has_any(main.rest, _PARTICLES, words("es immer"))
 
 
-def _judged(sentence: Parsed, main: Clause, clause: Clause) -> list[str] | None:
-    """ "Es ist gut, dass …" takes its clause for a fact. "Es ist wichtig, dass …" does not."""
-    opinion, fact = sentence.text(main.whole).lower(), as_main_clause(sentence, clause)
-    if fact and (judgement := _JUDGEMENT.fullmatch(opinion)):
-        return [line(fact), line("Das", judgement[1], end=sentence.stop)]
-    if fact and (joy := _JOY.fullmatch(opinion)):
-        return [line(fact), line("Darüber", joy[2], joy[1], joy[3], end=sentence.stop)]
-    return None
-
-
-def _purpose(sentence: Parsed, main: Clause, clause: Clause) -> list[str] | None:
-    front, verb = word_order.new_front(sentence, clause), as_present(clause.verb.text)
-    # Of oneself it would be "wollen".
-    if not front or not verb or refers_to_others(front) or has_any(front, words("man ich du wir")):
-        return None
-    # "Damit" after "müssen" names a need, not somebody's wish.
-    if main.is_past or has_any(main.finite, MODALS) or main.verb.lemma == "brauchen":
-        return None
-    modal = "sollen" if clause.is_plural else "soll"
-    rest = sentence.text(word for word in clause.rest if word not in front)
-    aim = sentence.text(front), modal, rest, verb.particle + verb.infinitive
-    return [line(sentence.text(main.whole)), line("Denn", *aim)]
-
-
 def _reported(sentence: Parsed, main: Clause, clause: Clause) -> list[str] | None:
     verb, said = (main.cluster or main.finite)[-1].lemma.lower(), as_main_clause(sentence, clause)
     if not said or has_any(main.finite, MODALS) or has_any(main.rest, words("es")):
@@ -151,8 +120,8 @@ RULE = Construction(
     rewrite=_rewrite,
     is_plain=True,
     examples={
-        "Es ist gut, [dass Sie viel schlafen].": "Sie schlafen viel.\nDas ist gut.",
-        "Wir freuen uns, [dass Sie mitmachen].": "Sie machen mit.\nDarüber freuen wir uns.",
+        "Es ist gut, [dass Sie viel schlafen].": None,
+        "Wir freuen uns, [dass Sie mitmachen].": None,
         "Es ist wichtig, [dass Sie viel trinken].": None,
         "[Sollten Sie umziehen], sagen Sie uns Bescheid.": (
             "Sie ziehen um?\nDann sagen Sie uns Bescheid."
@@ -178,9 +147,7 @@ RULE = Construction(
         "Das Spiel findet statt, [obwohl es schneit].": (
             "Es schneit.\nTrotzdem findet das Spiel statt."
         ),
-        "Nehmen Sie die Tabletten, [damit das Fieber sinkt].": (
-            "Nehmen Sie die Tabletten.\nDenn das Fieber soll sinken."
-        ),
+        "Nehmen Sie die Tabletten, [damit das Fieber sinkt].": None,
         "Das bedeutet, [dass Sie nichts bezahlen müssen].": (
             "Das bedeutet:\nSie müssen nichts bezahlen."
         ),

@@ -45,7 +45,7 @@ def after_adverb(sentence: Parsed, main: Clause) -> str | None:
     return " ".join(filter(None, (verb, sentence.inside(main.front), rest)))
 
 
-def new_front(sentence: Parsed, clause: Clause) -> Words | None:
+def _new_front(sentence: Parsed, clause: Clause) -> Words | None:
     """Of a clause with its verb last: what can open it as a main clause."""
     middle, subject = clause.middle, clause.subject
     if not subject or clause.tail or (clause.rest == subject and clause.verb.tag[1] in "AM"):
@@ -85,7 +85,7 @@ def verb_first(sentence: Parsed, clause: Clause, front: Words = ()) -> str | Non
 
 
 def as_main_clause(sentence: Parsed, clause: Clause) -> str | None:
-    front = new_front(sentence, clause)
+    front = _new_front(sentence, clause)
     return verb_first(sentence, clause, front) if front else None
 
 
