@@ -1,19 +1,11 @@
-"""The list of rules for people, made from the rules' own files."""
+"""A rule described for people, from its own file."""
 
 import re
 from collections.abc import Iterator
 
 from stage_lab.advice.rule import Message, Rule
-from stage_lab.advice.rule_book import rules
 
 _LONGEST_EXAMPLE = 200
-
-
-def overview(language: str) -> Iterator[tuple[str, str, str]]:
-    """Each rule's id, level and name."""
-    for rule in rules().values():
-        group = f" ({rule.group})" if rule.group else ""
-        yield rule.id, rule.level, rule.name.said_in(language) + group
 
 
 def description(rule: Rule, language: str) -> Iterator[str]:

@@ -122,11 +122,12 @@ def rules(
     from stage_lab.advice import rule_book, rule_list
 
     if id is None:
-        for rule, level, name in rule_list.overview(language):
-            console.print(f"{rule:20}{level:10}{name}")
+        for rule in rule_book.rules().values():
+            group = f" ({rule.group})" if rule.group else ""
+            console.print(f"{rule.id:20}{rule.level:10}{rule.name.said_in(language)}{group}")
         return
-    for rule in sorted(rule_book.named([id], "rules")):
-        console.print(*rule_list.description(rule_book.rules()[rule], language), "", sep="\n")
+    for name in sorted(rule_book.named([id], "rules")):
+        console.print(*rule_list.description(rule_book.rules()[name], language), "", sep="\n")
 
 
 @app.command()

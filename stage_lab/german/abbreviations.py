@@ -1,9 +1,9 @@
 """The one list of abbreviations, for the sentence splitter and for the rules."""
 
-import csv
 import functools
-from pathlib import Path
 from typing import NamedTuple
+
+from stage_lab.german.lexicon import rows
 
 
 class Abbreviation(NamedTuple):
@@ -18,24 +18,21 @@ class Abbreviation(NamedTuple):
     """
 
     short: str
-    stop: str
-    where: str
-    full: str
-    grade: str
+    stop: str = ""
+    where: str = ""
+    full: str = ""
+    grade: str = ""
 
 
-@functools.cache
-def _rows() -> list[Abbreviation]:
-    lines = Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()
-    return [Abbreviation(**row) for row in csv.DictReader(lines, delimiter="\t", restval="")]
+_ROWS = [Abbreviation(*row) for row in rows("abbreviations.tsv")[1:]]
 
 
 @functools.cache
 def read_as(where: str) -> dict[str, Abbreviation]:
-    return {row.short.replace(" ", ""): row for row in _rows() if row.where == where}
+    return {row.short.replace(" ", ""): row for row in _ROWS if row.where == where}
 
 
 def with_stop(stop: str) -> frozenset[str]:
     """In lower case, without blanks and the last full stop."""
-    shorts = (row.short for row in _rows() if row.stop == stop)
+    shorts = (row.short for row in _ROWS if row.stop == stop)
     return frozenset(short.lower().replace(" ", "").removesuffix(".") for short in shorts)

@@ -1,10 +1,17 @@
 """Word lists, in lower case."""
 
 import re
+from pathlib import Path
 
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def rows(name: str) -> list[list[str]]:
+    """Those of a table in this package."""
+    text = (Path(__file__).parent / name).read_text(encoding="utf-8")
+    return [line.split("\t") for line in text.splitlines()]
 
 
 # Adjectives are listed without their ending.

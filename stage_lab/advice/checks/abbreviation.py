@@ -69,7 +69,7 @@ def _others(text: Wording) -> Iterator[Fault]:
 def _reading(text: Wording, start: int, end: int) -> Abbreviation | None:
     """None for no abbreviation."""
     short, after = text.text[start:end].replace(" ", ""), text.after(end)
-    unknown = Abbreviation(short, "", "anywhere", "", "")
+    unknown = Abbreviation(short)
     if short in read_as("everyday") or short.removesuffix("s") in read_as("everyday"):
         return None
     if day := read_as("day").get(short.removesuffix(".")):

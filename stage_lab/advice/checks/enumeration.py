@@ -21,8 +21,7 @@ def _find(sentence: Parsed) -> Found:
     heads = [word for row in conjunct_groups(sentence) if len(row) > 1 for word in row]
     if not items:
         return headed_by(sentence, heads)
-    listed = sentence.words[items[0][0].i : items[-1][-1].i + 1]
-    return dict.fromkeys(heads or [item[-1] for item in items[1:]], listed)
+    return dict.fromkeys(heads or [item[-1] for item in items[1:]], _row(sentence, items))
 
 
 def _items(sentence: Parsed) -> list[Words]:
@@ -39,13 +38,13 @@ def _items(sentence: Parsed) -> list[Words]:
 
 def _without_verb(sentence: Parsed) -> list[Fault]:
     """A line without a verb holds no statement, but its row of things is as hard to read."""
-    reading = sentence.reading
-    items = _items(sentence) if reading.is_fragment and not reading.passage.heading else []
-    return (
-        [Fault(sentence.ranges(sentence.words[items[0][0].i : items[-1][-1].i + 1]))]
-        if items
-        else []
-    )
+    is_line = sentence.reading.is_fragment and not sentence.reading.passage.heading
+    items = _items(sentence) if is_line else []
+    return [Fault(sentence.ranges(_row(sentence, items)))] if items else []
+
+
+def _row(sentence: Parsed, items: list[Words]) -> Words:
+    return sentence.words[items[0][0].i : items[-1][-1].i + 1]
 
 
 def _rewrite(sentence: Parsed) -> list[str] | None:

@@ -4,7 +4,7 @@ import functools
 import re
 from typing import Literal, NamedTuple
 
-from stage_lab.german.inflection.lists import rows
+from stage_lab.german.lexicon import rows
 
 Case = Literal["Nom", "Acc", "Dat", "Gen"]
 
@@ -33,7 +33,7 @@ class Noun(NamedTuple):
 @functools.cache
 def _index() -> dict[str, list[Noun]]:
     index: dict[str, list[Noun]] = {}
-    for singular, gender, oblique, plural in rows("nouns.tsv"):
+    for singular, gender, oblique, plural in rows("inflection/nouns.tsv"):
         noun = Noun(gender, singular, oblique or singular, plural)
         for form in {singular, noun.oblique, plural} - {""}:
             index.setdefault(form, []).append(noun)

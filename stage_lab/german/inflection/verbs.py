@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from stage_lab.german.inflection.lists import rows
-from stage_lab.german.lexicon import words
+from stage_lab.german.lexicon import rows, words
 
 Part = Literal["infinitive", "present", "past", "subjunctive", "participle"]
 # These part from some verbs and not from others. The list has those from which they do not.
@@ -45,7 +44,7 @@ class Past(NamedTuple):
 
 @functools.cache
 def _index() -> dict[Part, dict[str, Verb]]:
-    verbs = [Verb(a, b, c, d, tuple(e.split())) for a, b, c, d, e in rows("verbs.tsv")]
+    verbs = [Verb(a, b, c, d, tuple(e.split())) for a, b, c, d, e in rows("inflection/verbs.tsv")]
     # Later rows win, and "geboten" is more often of "bieten" than of "gebieten".
     verbs.sort(key=lambda verb: not re.match("ge(?!währen|statten)", verb.infinitive))
     # Folding also finds the Swiss "liess".
