@@ -193,8 +193,9 @@ def test_an_overlong_sentence_is_reported_and_the_rest_checked(check, overlong):
 
 
 def test_html_report_in_german_keeps_markup_as_text(check):
-    files = {"a&b.txt": f"{LONG}\n\n<img src=x> ist ein Bild.", "b.pdf": b"%PDF-"}
-    report = check(files, "--format", "html", "--language", "de").stdout
+    files = {"a&b.txt": f"{LONG}\n\n<img src=x> ist ein Bild, weil es bunt ist.", "b.pdf": b"%PDF-"}
+    options = "--language", "de", "--ignore", "special_character"
+    report = check(files, "--format", "html", *options).stdout
     assert '<html lang="de">' in report and "Aussagen" in report and "PDF-Datei ist" in report
     assert "a&amp;b.txt" in report and "&lt;img" in report
     assert "Am Montag" in report

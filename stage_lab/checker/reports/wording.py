@@ -20,11 +20,8 @@ _ENGLISH = {
     "advice": "A finding is advice, and the model makes mistakes. Splitting can change the "
     "meaning: „nicht allein Alkohol trinken“ does not say „nicht Alkohol trinken“.",
     "statements": "{count} statements",
-    "keep": "fine",
     "confidence": "confidence {percent}%",
-    "fragment": "heading or fragment",
     "none_flagged": "No findings.",
-    "all_sentences": "All sentences",
     "line": "Line",
     "sentence": "Sentence",
     "result": "Result",
@@ -106,11 +103,8 @@ _GERMAN = {
     "advice": "Jeder Hinweis ist nur ein Rat, und das Modell macht Fehler. Das Teilen kann den "
     "Sinn ändern: „nicht allein Alkohol trinken“ heißt nicht „nicht Alkohol trinken“.",
     "statements": "{count} Aussagen",
-    "keep": "in Ordnung",
     "confidence": "Sicherheit {percent}\u00a0%",
-    "fragment": "Überschrift oder Satzteil",
     "none_flagged": "Es gibt keine Hinweise.",
-    "all_sentences": "Alle Sätze",
     "line": "Zeile",
     "sentence": "Satz",
     "result": "Ergebnis",
@@ -243,16 +237,6 @@ def tally_line(tally: Tally, language: Language) -> str:
     words = WORDING[language]
     line = words["tally"].format(**tally._asdict())
     return f"{line} {words['accepted']}: {tally.accepted}." if tally.accepted else line
-
-
-def result(finding: Finding, language: Language) -> str:
-    """A word or two for any sentence."""
-    words = WORDING[language]
-    if finding.accepted:
-        return words["accepted"]
-    if finding.level:
-        return level_name(finding.level, language)
-    return words["keep" if finding.count else "fragment"]
 
 
 def excerpt(finding: Finding, text: str) -> str:
