@@ -1,7 +1,6 @@
 """The figures of docs/checker.md, which gives the commands.
 
-`issues`, `fixes`, `changes` and `suggestions` print a random draw to be read, since no file holds
-their right answers.
+`changes` and `suggestions` print a random draw to be read, since no file holds their right answers.
 """
 
 import argparse
@@ -107,24 +106,6 @@ def splits(checker, path, seed):
         print(f"{name}: balanced accuracy {sum(sum(r) / len(r) for r in right.values()) / 2:.3f}")
 
 
-def issues(checker, path, seed):
-    """Shown issues of one text."""
-    shown = [(f, issue) for f in checker.analyze_file(path) for issue in f.issues_from("consider")]
-    print(f"{len(shown)} shown issues, {sum(i.fix is not None for _, i in shown)} with a fix")
-    print_draw(shown, seed)
-
-
-def fixes(checker, folder, seed):
-    """Fixes of shown issues in 600 random lines of a folder of texts."""
-    articles = (article.read_text(encoding="utf-8") for article in sorted(folder.rglob("*.txt")))
-    lines = [line for text in articles for line in text.splitlines() if line[:1] not in "= "]
-    findings = checker.analyze_many(random.Random(seed).sample(lines, 600))
-    shown = [(f, i) for found in findings for f in found for i in f.issues_from("consider")]
-    fixed = [pair for pair in shown if pair[1].fix is not None]
-    print(f"{len(shown)} shown issues, {len(fixed)} with a fix")
-    print_draw(fixed, seed)
-
-
 def unseen(checker, mirror, seed):
     """Prints the text for `changes` and `suggestions`. The word rules saw Klexikon's A to C."""
     pairs = table(next(mirror.glob("rstodden/**/manual/open/test.csv")))
@@ -177,21 +158,14 @@ def suggestions(checker, path, seed):
     shown = [(f, issue) for f in findings for issue in f.issues_from("consider")]
     offered = [(finding, issue) for finding, issue in shown if issue.fix and not issue.sure]
     print(f"{len(shown)} shown issues, {len(offered)} with a suggestion")
-    print_draw(offered, seed)
-
-
-def print_draw(pairs, seed):
-    for number, (finding, issue) in enumerate(random.Random(seed).sample(pairs, DRAW), 1):
+    for number, (finding, issue) in enumerate(random.Random(seed).sample(offered, DRAW), 1):
         marked = "".join(f"[{p}]" if n % 2 else p for n, p in enumerate(finding.pieces(issue)))
-        fix = "" if issue.fix is None else f" => {issue.fix}"
-        print(" ".join(f"{number} {issue.rule}: {marked}{fix}".split()))
+        print(" ".join(f"{number} {issue.rule}: {marked} => {issue.fix}".split()))
 
 
 if __name__ == "__main__":
-    measures = (levels, cases, office, hard_words, splits)
-    figures = {
-        each.__name__: each for each in (*measures, issues, fixes, unseen, changes, suggestions)
-    }
+    measures = (levels, cases, office, hard_words, splits, unseen, changes, suggestions)
+    figures = {each.__name__: each for each in measures}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
     parser.add_argument("path", type=Path)
