@@ -67,7 +67,11 @@ export function folded(issues) {
 }
 
 /** In a list for each sentence, the weightiest first. */
-export const bySentence = (issues) => [...Map.groupBy(issues, ({ finding }) => finding).values()];
+export function bySentence(issues) {
+  const lists = new Map(issues.map(({ finding }) => [finding, []]));
+  for (const issue of issues) lists.get(issue.finding).push(issue);
+  return [...lists.values()];
+}
 
 const marks = EditorView.decorations.compute([openIssues, filter], (state) => {
   const found = [];

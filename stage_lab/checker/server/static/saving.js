@@ -11,6 +11,14 @@ import { tell } from "./status.js";
 
 const LINK_LASTS_MS = 60_000;
 
+// Uint8Array's own methods for this are too new for the browsers in offices.
+const fromBase64 = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+const toBase64 = (data) =>
+  new Promise((resolve) => {
+    const onload = ({ target }) => resolve(target.result.split(",")[1] ?? "");
+    Object.assign(new FileReader(), { onload }).readAsDataURL(new Blob([data]));
+  });
+
 export function select(...range) {
   const [anchor, head] = range.map((at) => Math.min(at, view.state.doc.length));
   view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
@@ -59,10 +67,10 @@ export function readWholePage() {
 async function writtenBack({ name, file, state }) {
   const opened = file?.canWriteBack && (await original(file.digest));
   if (!opened) return {};
-  const asOpened = { name, data: new Uint8Array(opened).toBase64(), whole_page: file.wholePage };
+  const asOpened = { name, data: await toBase64(opened), whole_page: file.wholePage };
   const edited = { ...textAndLines(state), edits: editsOf(state), ...state.field(choices) };
   const { data, unplaced } = await post("page/save", { language, ...settings(), ...asOpened, ...edited });
-  return { data: Uint8Array.fromBase64(data), unplaced };
+  return { data: fromBase64(data), unplaced };
 }
 
 function asNewFile(sheet) {
@@ -70,7 +78,7 @@ function asNewFile(sheet) {
   const paragraphs = text.split("\n").map((line, index) => (index && lines[index + 1]?.opening ? `\n${line}` : line));
   const asWord = async () => {
     const { data } = await post("page/word", { language, text, lines });
-    download(sheet, Uint8Array.fromBase64(data), ".docx");
+    download(sheet, fromBase64(data), ".docx");
   };
   return {
     [words.save_as_word]: () => withFiles(asWord),
