@@ -1,13 +1,16 @@
 """Raised characters: the mark of a note is no part of its sentence, but the 2 of m² is."""
 
 import re
+from unicodedata import normalize
 
 _ONE_MARK = r"(?:\d{1,3}[a-f]?|[*†‡]{1,3}|[ivx]{1,7}|[a-f])"
 _MARKS = re.compile(rf"[(\[]?(?:{_ONE_MARK}(?:[,;–-] ?{_ONE_MARK})*+)?[)\],]?")
 _UNIT = re.compile(r"(?<![^\W\d])(?:[kdcmµ]?m|s)$")
-_HOUR = re.compile(r"(?<![\d.,])(?:[01]?\d|2[0-4])\.?$")
+_HOUR_OR_PRICE = re.compile(r"(?<![\d.,])\d{1,3}[.,]?$")
+_TEN = re.compile(r"(?<![\d.,])10$")
 _WITHIN_SENTENCE = re.compile(r"[^.!?\s][ \u00a0]$")
-_RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED_DIGITS = str.maketrans("0123456789", _DIGITS)
 
 
 def is_note_mark(raised: str, before: str) -> bool:
@@ -16,13 +19,19 @@ def is_note_mark(raised: str, before: str) -> bool:
     if not raised or not _MARKS.fullmatch(raised):
         return False
     is_exponent = raised in ("2", "3") and _UNIT.search(before)
-    is_minutes = raised in ("00", "15", "30", "45") and _HOUR.search(before)
+    # "9³⁰ Uhr", "12⁵⁰ €" and "10⁶ Keime"
+    is_figure = raised.isdigit() and (_HOUR_OR_PRICE if len(raised) == 2 else _TEN).search(before)
     # After a blank it may start a fraction, and there it runs into no word.
-    return not (is_exponent or is_minutes or _WITHIN_SENTENCE.search(before))
+    return not (is_exponent or is_figure or _WITHIN_SENTENCE.search(before))
 
 
-def raised_text(raised: str, before: str) -> str:
-    """As long as `raised`, or else a mark's blanks alone. Digits stay raised, apart from others."""
-    if is_note_mark(raised, before):
+def raised_text(raised: str, before: str, following: str = "") -> str:
+    """As long as `raised`, or else a mark's blanks alone. Digits stay raised, apart from others.
+
+    Word parts its runs anywhere, so a raised number may start `before` or go on in `following`.
+    """
+    start = before.rstrip(_DIGITS)
+    whole = normalize("NFKC", before[len(start) :]) + raised + following
+    if is_note_mark(raised, before) and (not whole.isdigit() or is_note_mark(whole, start)):
         return " " * (raised != raised.strip())
     return raised.translate(_RAISED_DIGITS)

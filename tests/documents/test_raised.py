@@ -1,6 +1,7 @@
 import pytest
 from writer_files import docx, odt, paragraph, pdf, run, sentences
 
+from stage_lab.documents.office.docx_comments import Comment, with_comments
 from stage_lab.documents.readers import read_document
 
 RAISED_STYLE = (
@@ -44,8 +45,16 @@ def as_pdf(*parts):
         ("Der Raum hat 20 m^2^.", ["Der Raum hat 20 m²."]),
         ("Das sind 5cm^3^ Wasser.", ["Das sind 5cm³ Wasser."]),
         ("Wir öffnen um 9^30^ Uhr.", ["Wir öffnen um 9³⁰ Uhr."]),
+        ("Das kostet 12^50^ €.", ["Das kostet 12⁵⁰ €."]),
+        ("Die Dosis hat 10^6^ Keime.", ["Die Dosis hat 10⁶ Keime."]),
         ("Wir nutzen Marke^TM^ gern.", ["Wir nutzen MarkeTM gern."]),
     ],
 )
 def test_a_notes_mark_goes_and_other_raised_text_stays(write, typed, expected):
     assert sentences(read_document(write(*typed.split("^")), "a")) == expected
+
+
+def test_a_raised_number_is_read_whole_where_a_comment_parts_its_run():
+    data = as_docx("Wir öffnen um 9", "30", " Uhr.")
+    parted = with_comments(data, [Comment(0, len("Wir öffnen um 93"), "Hinweis")])
+    assert sentences(read_document(parted, "a")) == ["Wir öffnen um 9³⁰ Uhr."]

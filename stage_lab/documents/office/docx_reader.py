@@ -220,7 +220,7 @@ class WordFile(OfficeProse):
             elif name in ("t", "sym") or name in _CHARACTERS:
                 text = _text(element, looks)
                 if looks.get("vertAlign") == "superscript":
-                    text = raised_text(text, self.builder.last_words())
+                    text = raised_text(text, self.builder.last_words(), _going_on(run))
                 self._add_held(text, element, is_on(looks, "b"))
                 if name == "br" and attributes(element).get("type") == "page":
                     self.turn_page(even_if_blank=True)
@@ -279,6 +279,14 @@ class WordFile(OfficeProse):
 def _note_key(note_or_reference: Element) -> tuple[str, str]:
     kind = local_name(note_or_reference).removesuffix("Reference")
     return kind, attributes(note_or_reference).get("id", "")
+
+
+def _going_on(run: Element) -> str:
+    """The text of the next run that has any, if that looks the same."""
+    for other in run.itersiblings("{*}r"):
+        if text := other.findtext("{*}t"):
+            return text if own_properties(other, "rPr") == own_properties(run, "rPr") else ""
+    return ""
 
 
 def _text(element: Element, looks: Properties) -> str:
