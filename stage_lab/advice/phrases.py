@@ -89,7 +89,9 @@ def conjunct_groups(sentence: Parsed) -> list[list[Word]]:
         link = sentence.words[word.head]
         if word.dep != "cj" or (link.dep == "cd" and link.i in sentence.fixed):
             continue
-        if sentence.shape[word.i] not in "Vv,-.()" and sentence.is_free(word):
+        # The tree takes the verb of "und essen Kuchen" for the noun's adjective.
+        is_object = sentence.shape[: word.i].endswith("KV")
+        if sentence.shape[word.i] not in "Vv,-.()" and sentence.is_free(word) and not is_object:
             first = next(
                 (w for w in sentence.tree.ancestors(word) if w.dep not in ("cd", "cj")), word
             )

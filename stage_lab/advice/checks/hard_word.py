@@ -51,17 +51,22 @@ def _find(text: Wording) -> Iterator[Fault]:
 
 
 def _unlisted(text: Wording, run: re.Match[str]) -> Fault | None:
-    word, marks, limit = run[0], (text.range(*run.span()),), text.sentence.settings.max_letters
-    # A compound is as hard as its parts, with or without hyphens.
+    word = run[0]
+    if _is_official(word, text.sentence.settings.max_letters):
+        return Fault((text.range(*run.span()),))
+    if not (is_rare(word) and _is_ordinary_word(text, run)):
+        return None
+    marks, is_hard = (text.range(*run.span()),), is_foreign(word) or _is_opaque_noun(text, run)
+    return Fault(marks) if is_hard else Fault(marks, level="note", message=_RARE)
+
+
+@functools.lru_cache(maxsize=2**14)
+def _is_official(word: str, limit: int) -> bool:
+    """A compound is as hard as its parts, with or without hyphens."""
     found = parts(word, limit) if len(word) > limit or not look_up(word).frequency else ()
     pieces = {form for part in (word, *found) for form in (part, part.removesuffix("s"))}
     is_listed = len(found) > 1 and any(piece.lower() in _official() for piece in pieces)
-    if is_listed or any(look_up(piece).is_official for piece in pieces):
-        return Fault(marks)
-    if not (is_rare(word) and _is_ordinary_word(text, run)):
-        return None
-    is_hard = is_foreign(word) or _is_opaque_noun(text, run)
-    return Fault(marks) if is_hard else Fault(marks, level="note", message=_RARE)
+    return is_listed or any(look_up(piece).is_official for piece in pieces)
 
 
 def _is_opaque_noun(text: Wording, run: re.Match[str]) -> bool:

@@ -23,5 +23,9 @@ RULE = Construction(
     ),
     statements=_find,
     examples={"Wir kaufen Brot und [Milch].": None, "Anna trinkt Tee oder [Kaffee].": None},
-    traps=("Wir kaufen Brot, Milch und Käse.", "Die Bürgerinnen und Bürger wählen."),
+    traps=(
+        "Wir kaufen Brot, Milch und Käse.",
+        "Die Bürgerinnen und Bürger wählen.",
+        "Wir trinken Tee und essen Torte.",
+    ),
 )
