@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from stage_lab import __version__
-from stage_lab.cli import annotate, compare, models, probe, researchers, runs, writers
+from stage_lab.cli import annotate, compare, models, researchers, runs, writers
 from stage_lab.support.terminal import one_line_errors
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
 )
 AUDIENCES = {
-    "For researchers": (compare, runs, probe, researchers),
+    "For researchers": (compare, runs, researchers),
     "For users of a saved model": (models,),
     "For writers of Easy Language": (writers,),
 }

@@ -82,22 +82,22 @@ def collect(
     _require_ending(disputes, "--disputes", ".xlsx")
     written = Output(output, "collected labels"), Output(disputes, "disputes to settle")
     with guarded(*written, inputs=[*files, *(settled or ())], force=force):
-        found = collecting.collect(*map(collecting.read_labels, (files, settled or ())))
+        agreed, disputed = collecting.collect(*map(collecting.read_labels, (files, settled or ())))
         rows = []
-        for group in found.disputed:
+        for group in disputed:
             sentence, answers = group[0].sentence, list(map(collecting.describe, group))
             console.print(f"{sentence.id}: {sentence.phrase}", *answers, sep="\n  ")
             rows.append((sentence, "\n".join(answers)))
         if rows and disputes:
             write_sheet(disputes, rows)
-        if found.agreed:
-            write_examples(output, found.agreed)
+        if agreed:
+            write_examples(output, agreed)
     if rows:
         step = f"Fill in {disputes}" if disputes else "Get a sheet with --disputes, fill it in"
         console.print(f"Left out {len(rows)} disputed sentences. {step} and give it as --settled.")
-    if not found.agreed:
+    if not agreed:
         raise StageLabError(f"{output}: not written, as every sentence is disputed; settle some")
-    console.print(f"Wrote {len(found.agreed)} sentences to {output}")
+    console.print(f"Wrote {len(agreed)} sentences to {output}")
 
 
 @app.command()
@@ -138,7 +138,6 @@ def audit(
     force: ForceOption = False,
 ) -> None:
     """Write the likeliest wrong labels as a sheet, and plot how the labels drift."""
-    from stage_lab.files import atomic
     from stage_lab.lab.display.tables import Table
     from stage_lab.lab.labelling import audit
 
@@ -149,8 +148,7 @@ def audit(
         doubts, drift = audit.doubts(entry), audit.drift(entry)
         chosen = doubts[: number or math.ceil(len(doubts) / 10)]
         audit.write_doubts(output, chosen)
-        with atomic(plot) as draft:
-            draft.write_bytes(drift.image("png"))
+        drift.write(plot)
     title = "Label minus expected count, with its 95% interval"
     console.print(Table(title, audit.Batch._fields, drift.rows))
     console.print(

@@ -85,9 +85,9 @@ def stats(
     with guarded(*outputs, inputs=files, force=force):
         result = statement_stats(*files, model=model, lines=lines, paired=paired, trust=trust)
         if plot:
-            from stage_lab.lab.measure.stats_plot import write_plot
+            from stage_lab.lab.measure.stats_plot import plot_of
 
-            write_plot(result, plot)
+            plot_of(result).write(plot)
         if per_line:
             write_lines(result, per_line)
     if as_json:

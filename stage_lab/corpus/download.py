@@ -11,7 +11,7 @@ import pooch
 import requests
 
 from stage_lab.errors import StageLabError, Unavailable
-from stage_lab.files import atomic
+from stage_lab.files import write_bytes
 from stage_lab.support.cache import cache_folder
 
 DEFAULT_SOURCE = "https://raw.githubusercontent.com"
@@ -42,8 +42,7 @@ def fetch_joined(folder: str, names: Sequence[str], sha256: str) -> Path:
     shutil.rmtree(cached_path(folder), ignore_errors=True)
     if hashlib.sha256(joined).hexdigest() != sha256:
         raise StageLabError(f"{folder}: wrong SHA-256 checksum; {REMEDY}")
-    with atomic(target) as draft:
-        draft.write_bytes(joined)
+    write_bytes(target, joined)
     return target
 
 

@@ -76,17 +76,15 @@ class Frames(_Strict):
         try:
             frames = cls(**tomllib.loads(read_text(path)))
             frames._check()
+            return frames
         except ValidationError as error:
             first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            raise StageLabError(
-                f"{path}: {place}: {first['msg']}; see docs/measuring.md"
-            ) from error
-        except RecursionError as error:
-            raise StageLabError(f"{path}: a field holds itself; see docs/measuring.md") from error
+            fault = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        except RecursionError:
+            fault = "a field holds itself"
         except ValueError as error:
-            raise StageLabError(f"{path}: {error}; see docs/measuring.md") from error
-        return frames
+            fault = str(error)
+        raise StageLabError(f"{path}: {fault}; see docs/measuring.md")
 
     def cases(self, seed: int = 0, each: int = CASES) -> Iterator[Case]:
         """Every capability has its own draws, so adding one changes no other."""

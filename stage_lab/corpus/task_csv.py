@@ -58,15 +58,16 @@ def read_examples(
     rows = open_rows(path, Columns(required, optional, own_names or {}))
     examples = []
     for id, row in rows_by_id(rows, path, id_prefix):
-        examples.append(example := with_columns(example_of(id, row), row))
+        examples.append(example := full_example_of(id, row))
         # A line of sums below a table has no id either.
         if not row[ID].strip() and example.annotation.count > len(row[PHRASE].split()):
             raise row.error("more statements than words; correct the count or remove the row")
     return examples
 
 
-def with_columns(example: Example, row: Row) -> Example:
-    return replace(example, columns={k: _unguarded(v) for k, v in row.apart_from(COLUMNS).items()})
+def full_example_of(id: str, row: Row) -> Example:
+    further = {name: _unguarded(cell) for name, cell in row.apart_from(COLUMNS).items()}
+    return replace(example_of(id, row), columns=further)
 
 
 def example_of(id: str, row: Row) -> Example:
@@ -76,10 +77,8 @@ def example_of(id: str, row: Row) -> Example:
         raise row.header.lacks(COUNT)
     if not _is_empty(row[OFFSETS]) and row[OFFSETS].strip() != "[]":
         raise row.error(f"both {SPANS} and {OFFSETS}; keep one")
-    annotation = annotation_of(row)
-    if annotation.count < 2 and annotation.spans is None:
-        annotation = replace(annotation, spans=())
-    return Example(sentence_of(id, row), annotation)
+    count, spans = count_of(row), _spans(row)
+    return Example(sentence_of(id, row), Annotation(count, spans or () if count < 2 else spans))
 
 
 def _example_with_offsets(id: str, row: Row) -> Example:
@@ -107,7 +106,7 @@ def read_predictions(path: Path) -> dict[str, Annotation]:
 def prediction_of(row: Row) -> Annotation:
     if not row[COUNT].strip() and not _spans(row):
         return Annotation(1, answered=False)
-    return replace(annotation_of(row), answered=row[ANSWERED].strip().casefold() != "no")
+    return Annotation(count_of(row), _spans(row), answered=row[ANSWERED].strip().casefold() != "no")
 
 
 def read_sentences(path: Path) -> Iterator[Sentence]:
@@ -272,10 +271,6 @@ def count_of(row: Row) -> int:
     if not digits or (count := float(digits)) > MAX_TOKENS:
         raise row.error(f"{COUNT} is {cell[:40]!r}; write a whole number from 0 to {MAX_TOKENS}")
     return int(count)
-
-
-def annotation_of(row: Row) -> Annotation:
-    return Annotation(count_of(row), _spans(row))
 
 
 def _is_empty(cell: str) -> bool:

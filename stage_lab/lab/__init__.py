@@ -3,19 +3,9 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from stage_lab.lab.interface import (
-        build_model,
-        compare,
-        explain,
-        fit,
-        folds,
-        load_dataset,
-        load_model,
-        predict,
-        score,
-    )
+    from stage_lab.lab.interface import *  # noqa: F403
 
-__all__ = [
+__all__ = [  # noqa: F405
     "build_model",
     "compare",
     "explain",

@@ -21,7 +21,7 @@ with naming_missing_packages("stage_lab.lab"):  # The writers' distribution lack
     from stage_lab.metrics import scores
     from stage_lab.predictors.base import Predictor
     from stage_lab.predictors.saved.loading import load_model as load_model
-    from stage_lab.types import Sentence
+    from stage_lab.types import Example, Sentence
 
 SPLIT = "split"
 
@@ -48,17 +48,14 @@ def folds(
     for split, example in zip(names, examples, strict=True):
         if example.annotation.count > 0:
             splits.setdefault(split, []).append(example)
-    found = config.build_choice("protocol", protocol, settings).folds(
-        Dataset("", "the dataset", splits, {})
-    )
+    dataset = Dataset("", "the dataset", splits, {})
+    found = config.build_choice("protocol", protocol, settings).folds(dataset)
     place = {example.sentence.id: number for number, example in enumerate(examples)}
-    return [
-        (
-            data.iloc[[place[example.sentence.id] for example in fold.train]],
-            data.iloc[[place[example.sentence.id] for example in fold.scored]],
-        )
-        for fold in found
-    ]
+
+    def rows(part: list[Example]) -> pd.DataFrame:
+        return data.iloc[[place[example.sentence.id] for example in part]]
+
+    return [(rows(fold.train), rows(fold.scored)) for fold in found]
 
 
 def build_model(

@@ -24,7 +24,13 @@ METRICS = tuple(NAMES)
 UNANSWERED = "unanswered"
 LOWER_IS_BETTER = frozenset({"mae", "mse"})
 PER_CLASS = ("count", "precision", "recall", "f1", "support")
+BINS = 10
 _SUMS = 8  # The columns of a tally before those per class.
+
+
+def sign_of(metric: str) -> int:
+    """Times a score, this gives a loss."""
+    return 1 if metric in LOWER_IS_BETTER else -1
 
 
 def score(
@@ -105,6 +111,19 @@ def _per_class(sums: np.ndarray) -> tuple[np.ndarray, ...]:
     with np.errstate(invalid="ignore"):
         rates = np.nan_to_num([hits / claims, hits / support, 2 * hits / (claims + support)])
     return *rates, support
+
+
+def reliability(
+    probabilities: Sequence[float], outcomes: Sequence[bool]
+) -> tuple[list[tuple[float, float, int]], float]:
+    """Each bin's mean probability, share of outcomes and size; the expected calibration error."""
+    claimed, happened = np.array(probabilities), np.array(outcomes)
+    places = (claimed * BINS).astype(int).clip(0, BINS - 1)
+    bins = [
+        (float(claimed[inside].mean()), float(happened[inside].mean()), int(inside.sum()))
+        for inside in (places == place for place in np.unique(places))
+    ]
+    return bins, sum(abs(said - seen) * size for said, seen, size in bins) / len(claimed)
 
 
 def span_warning(gold: Sequence[Example], predicted: Sequence[Annotation]) -> str | None:

@@ -104,9 +104,8 @@ class FeatureClassifier(Predictor):
     def predict(self, sentences: Sequence[Sentence]) -> list[Annotation]:
         if not self.fallback_:
             return self._answers(sentences, self.without or None)
-        served = [
-            all(row) for row in zip(*(t.serves(sentences) for t in self._tools()), strict=True)
-        ]
+        by_tool = [tool.serves(sentences) for tool in self._tools()]
+        served = list(map(all, zip(*by_tool, strict=True)))
         first = iter(self._answers(list(compress(sentences, served)), self.without))
         second = iter(self.fallback_.predict(list(compress(sentences, map(not_, served)))))
         return [next(first if is_served else second) for is_served in served]

@@ -1,4 +1,4 @@
-"""The points of the ranking, the learning curve and the reliability diagram."""
+"""The points of the ranking, the errors by kind, the learning curve and the calibration."""
 
 import re
 from collections import defaultdict
@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from stage_lab.lab.comparison.leaderboard import Board, Model
 from stage_lab.lab.comparison.prediction_files import SHARE
-from stage_lab.metrics.calibration import reliability
+from stage_lab.metrics.intervals import means_by_topic
+from stage_lab.metrics.scores import reliability
 
 
 class Rank(NamedTuple):
@@ -22,6 +25,20 @@ class Rank(NamedTuple):
     reference: float
     published: float | None
     seeds: str
+
+
+class Slice(NamedTuple):
+    """`low` and `high` bound the MAE at 95%. The last two are shares of the sentences."""
+
+    model: str
+    by: str
+    kind: str
+    sentences: int
+    mae: float
+    low: float | None
+    high: float | None
+    overcounted: float
+    undercounted: float
 
 
 class Step(NamedTuple):
@@ -58,6 +75,21 @@ def ranks(board: Board, models: Sequence[Model]) -> list[Rank]:
         seeds = " ".join(f"{run[metric]:.6f}" for run in model.seed_scores)
         found.append(Rank(model.name, metric, score, low, high, reference, published, seeds))
     return found
+
+
+def slices(board: Board, models: Sequence[Model]) -> list[Slice]:
+    """Seeds are averaged first, and the intervals resample topics."""
+    gold = np.array([example.annotation.count for example in board.examples])
+    errors = [np.array([[a.count for a in e.predicted] for e in m.entries]) - gold for m in models]
+    absolute = np.column_stack([abs(own).mean(0) for own in errors])
+    found: list[list[Slice]] = [[] for _ in models]
+    for by, kinds in board.kinds.items():
+        for kind, rows in kinds.items():
+            maes = means_by_topic(absolute[rows], [board.examples[row].group for row in rows])
+            for own, model, error, mae in zip(found, models, errors, maes, strict=True):
+                over, under = (float((sign * error[:, rows] > 0).mean()) for sign in (1, -1))
+                own.append(Slice(model.label, by, kind, len(rows), *mae, over, under))
+    return [row for own in found for row in own]
 
 
 def learning_curve(board: Board) -> list[Step]:

@@ -60,9 +60,8 @@ def read_answers(path: Path, explained: Path) -> dict[str, Annotation]:
     """Where `explained` has only `p_multiple`, an answer knows only the chance of count 1."""
     predictions = read_predictions(path)
     found = dict(predictions)
-    for id, row in rows_by_id(
-        open_rows(explained, Columns([ID], [P_MULTIPLE, CHANCES])), explained
-    ):
+    rows = open_rows(explained, Columns([ID], [P_MULTIPLE, CHANCES]))
+    for id, row in rows_by_id(rows, explained):
         several, each = row[P_MULTIPLE].strip().replace(",", "."), row[CHANCES].strip()
         try:
             chances = _CHANCES.validate_json(each or f"[{1 - float(several)}]")

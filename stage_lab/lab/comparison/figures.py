@@ -1,7 +1,6 @@
 """A comparison's figures for print. Each is drawn from the rows that its CSV file holds."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -10,19 +9,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
+from more_itertools import map_reduce
 
 from stage_lab.lab.comparison import curves
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.probe_results import Probed
-from stage_lab.lab.comparison.slices import Slice, slices
 from stage_lab.lab.comparison.speeds import ALONE, Speed, speeds_of
 from stage_lab.lab.display.plots import new_figure
 from stage_lab.lab.display.printing import ALL_STYLES, COLUMN, PAGE, STYLES, Plot, Style, short
 from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES
 
 Row = TypeVar("Row", bound=Any)
-
-
 Styles = Mapping[str, Style]
 
 
@@ -39,7 +36,7 @@ def plots_of(
 ) -> dict[str, Plot]:
     """Those for which the board has data, by name."""
     styles = styles or styles_of([board])
-    kinds = [row for row in slices(board, board.given) if row.by in board.by or not board.by]
+    kinds = [row for row in curves.slices(board, board.given) if row.by in board.by or not board.by]
     plots = {
         "ranking": Plot(curves.ranks(board, board.given), partial(_draw_ranking, styles)),
         "slices": Plot(kinds, partial(_draw_slices, styles)),
@@ -76,7 +73,7 @@ def _draw_ranking(styles: Styles, rows: Sequence[curves.Rank]) -> Figure:
     return _with_legend(figure, axes, 5)
 
 
-def _draw_slices(styles: Styles, rows: Sequence[Slice]) -> Figure:
+def _draw_slices(styles: Styles, rows: Sequence[curves.Slice]) -> Figure:
     models = list(_series(styles, rows))
     kinds = {row.kind: f"{row.kind} ({row.sentences})" for row in rows}
     figure = Figure((PAGE, 1 + len(kinds) * (0.12 + 0.06 * len(models))), layout="constrained")
@@ -162,11 +159,8 @@ def _draw_probes(rows: Sequence[Probed]) -> Figure:
 
 def _series(styles: Styles, rows: Sequence[Row]) -> Iterator[tuple[str, list[Row], Style]]:
     """The rows of as many models as can be told apart."""
-    by_model = defaultdict(list)
-    for row in rows:
-        by_model[row.model].append(row)
-    for name in list(by_model)[: len(STYLES)]:
-        yield short(name), by_model[name], styles[name]
+    for name, own in list(map_reduce(rows, lambda row: row.model).items())[: len(STYLES)]:
+        yield short(name), own, styles[name]
 
 
 def scale(metric: str) -> str:
@@ -180,9 +174,8 @@ def _name_rows(axes: Axes, names: Sequence[str]) -> None:
 
 def _logarithmic(axes: Axes, ticks_in_a_decade: tuple[int, ...]) -> None:
     axes.set_xscale("log")
-    axes.xaxis.set(
-        major_locator=LogLocator(subs=ticks_in_a_decade), minor_formatter=NullFormatter()
-    )
+    axes.xaxis.set_major_locator(LogLocator(subs=ticks_in_a_decade))
+    axes.xaxis.set_minor_formatter(NullFormatter())
     axes.xaxis.set_major_formatter("{x:g}")
 
 

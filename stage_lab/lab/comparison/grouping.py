@@ -1,9 +1,11 @@
 """Which runs share a table, and the names that tell them apart there."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+
+from more_itertools import map_reduce
 
 from stage_lab.lab.comparison.entry import Entry
 from stage_lab.lab.comparison.prediction_files import RECORDED
@@ -15,7 +17,7 @@ def by_sentences(entries: Sequence[Entry], protocol: str | None = None) -> list[
     """Those with the same sentences and labels. They share a name only if they are seeds."""
     tables, titles = [], Counter[str]()
     ordered = sorted(entries, key=lambda entry: _precedence(entry.gold))
-    for group in _grouped(ordered, lambda entry: tuple(sorted(map(_content, entry.gold.examples)))):
+    for group in map_reduce(ordered, lambda e: (*sorted(map(_content, e.gold.examples)),)).values():
         first = group[0].gold
         if group := [e for e in group if protocol in (None, first.protocol, e.gold.own_protocol)]:
             gold, title = group[0].gold, group[0].gold.title
@@ -25,13 +27,6 @@ def by_sentences(entries: Sequence[Entry], protocol: str | None = None) -> list[
             title += f", version {gold.key[:6]}" if titles[title] > 1 else ""
             tables.append(_on_one_gold(_named_apart(group), replace(gold, title=title)))
     return tables
-
-
-def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> list[list[Entry]]:
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[key(entry)].append(entry)
-    return list(groups.values())
 
 
 def _precedence(gold: Gold) -> tuple[object, ...]:
@@ -62,7 +57,7 @@ def _named_apart(entries: Sequence[Entry]) -> list[Entry]:
     """A name gets the settings that its namesakes differ in, its training and at last its place."""
     trainings = {e.gold.key: e.gold.trained_on for e in entries if e.gold.trained_on}
     of_runs, named = {entry.name for entry in entries if entry.settings}, []
-    for group in _grouped(entries, lambda entry: (entry.gold.key, entry.name)):
+    for group in map_reduce(entries, lambda entry: (entry.gold.key, entry.name)).values():
         runs, gold = [entry.settings for entry in group if entry.settings], group[0].gold
         keys = sorted(key for key in set().union(*runs) if len({r.get(key) for r in runs}) > 1)
         training = ""
@@ -74,7 +69,7 @@ def _named_apart(entries: Sequence[Entry]) -> list[Entry]:
             kind = " (file)" if not e.settings and e.name in of_runs else ""
             name = "".join([e.name, *swept.values(), kind, training])
             named.append(replace(e, name=name, swept=swept))
-    return [entry for group in _grouped(named, lambda e: e.name) for entry in _placed(group)]
+    return [e for group in map_reduce(named, lambda e: e.name).values() for e in _placed(group)]
 
 
 def _placed(namesakes: list[Entry]) -> list[Entry]:

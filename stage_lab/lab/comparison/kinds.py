@@ -48,9 +48,7 @@ def kinds_of(examples: Sequence[Example], columns: Sequence[str] = ()) -> Kinds:
         count = COUNTS[: example.annotation.count][-1]
         for kind in (count, _length(example), *constructions, *_overlap(example)):
             rows[kind].append(number)
-    kinds = {
-        by: {name: rows[name] for name in names if name in rows} for by, names in KINDS.items()
-    }
+    kinds = {by: {kind: rows[kind] for kind in KINDS[by] if kind in rows} for by in KINDS}
     return kinds | {column: _by_value(examples, column) for column in columns}
 
 

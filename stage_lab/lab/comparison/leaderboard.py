@@ -1,7 +1,7 @@
 """Scores, intervals and paired tests of the models that were scored on the same sentences."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 import numpy as np
+from more_itertools import map_reduce
 
 from stage_lab.errors import StageLabError, require_one_of
 from stage_lab.files import read_json
@@ -21,14 +22,7 @@ from stage_lab.lab.comparison.sources import read_entries
 from stage_lab.lab.runs.gold import Gold
 from stage_lab.metrics import intervals
 from stage_lab.metrics.intervals import Difference
-from stage_lab.metrics.scores import (
-    LOWER_IS_BETTER,
-    METRICS,
-    SPAN_METRICS,
-    metrics_of,
-    score,
-    tally,
-)
+from stage_lab.metrics.scores import METRICS, SPAN_METRICS, metrics_of, score, sign_of, tally
 from stage_lab.predictors.baselines import equal_parts
 from stage_lab.types import Example
 
@@ -120,8 +114,7 @@ class Board:
             return None
         if not model.difference.real:
             return "tied"
-        is_lower = model.difference.value < 0
-        return "better" if is_lower == (self.metric in LOWER_IS_BETTER) else "worse"
+        return "better" if sign_of(self.metric) * model.difference.value < 0 else "worse"
 
 
 def compare(
@@ -184,10 +177,8 @@ def board_of(
 ) -> Board:
     """`chosen` names the models to keep, if not all."""
     gold = entries[0].gold
-    seeds = defaultdict(list)
-    for entry in sorted(entries, key=lambda entry: (len(entry.seed), entry.seed)):
-        if not chosen or entry.name in chosen:
-            seeds[entry.name].append(entry)
+    ordered = sorted(entries, key=lambda entry: (len(entry.seed), entry.seed))
+    seeds = map_reduce((e for e in ordered if not chosen or e.name in chosen), lambda e: e.name)
     models = list(map(model_of, seeds.values()))
     # The span metrics can be gamed, so they never stand without the baselines.
     has_spans = metric in SPAN_METRICS or any("chrf" in model.scores for model in models)
@@ -197,7 +188,7 @@ def board_of(
             own = [entry for entry in entries if entry.name == name] or [_baseline(name, gold)]
             models.append(replace(model_of(own), added=not is_asked_for))
 
-    sign = 1 if metric in LOWER_IS_BETTER else -1
+    sign = sign_of(metric)
     models.sort(key=lambda m: (sign * m.scores.get(metric, sign * np.inf), m.name))
     if not (ranked := [model for model in models if metric in model.scores]):
         raise StageLabError(f"{gold.title} has no spans, so no {metric}; choose another --metric")

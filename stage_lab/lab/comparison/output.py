@@ -61,9 +61,7 @@ def print_tables(tables: Sequence[Table], format: str, label: str = "") -> None:
         if label:
             names = [t.label.replace("tab:", f"{label}-") if tables[1:] else label for t in tables]
             tables = [replace(t, label=name) for t, name in zip(tables, names, strict=True)]
-        sys.stdout.write(
-            "\n".join(map(Table.latex if format == "latex" else Table.markdown, tables))
-        )
+        print(*map(Table.latex if format == "latex" else Table.markdown, tables), sep="\n", end="")
 
 
 def _mention_halves(boards: Sequence[Board], metrics: Sequence[str]) -> None:

@@ -15,7 +15,6 @@ from stage_lab.lab.comparison import curves, figures, report
 from stage_lab.lab.comparison.kinds import Kinds
 from stage_lab.lab.comparison.leaderboard import Board
 from stage_lab.lab.comparison.probe_results import Probed, by_draw, probe_tables
-from stage_lab.lab.comparison.slices import slices
 from stage_lab.lab.comparison.speeds import speeds_of
 from stage_lab.lab.display.tables import Cell, Shaded, Table, crossed
 from stage_lab.metrics.spans import statement_sets
@@ -65,7 +64,7 @@ def _section(board: Board, speeds: Mapping[str, float], styles: figures.Styles) 
 
 def _slice_tables(board: Board) -> list[Table]:
     cells: dict[str, dict[tuple[str, str], Cell]] = defaultdict(dict)
-    for row in slices(board, board.models):
+    for row in curves.slices(board, board.models):
         bounds = "few topics" if row.low is None else f"{row.low:.2f}–{row.high:.2f}"
         details = [bounds, f"↑{row.overcounted:.0%} ↓{row.undercounted:.0%}"]
         kind = f"{row.kind.removeprefix(f'{row.by}: ')} (n={row.sentences})"

@@ -7,9 +7,10 @@ from dataclasses import replace
 from stage_lab.errors import StageLabError
 from stage_lab.lab.comparison.grouping import shortest
 from stage_lab.lab.comparison.leaderboard import Board, Model, find_model, model_of, paired_tests
+from stage_lab.lab.comparison.report import shown_metrics, unanswered
 from stage_lab.lab.comparison.verdict import listed
 from stage_lab.lab.display.tables import Cell, Score, Table
-from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES, SPAN_METRICS, unanswered_notes
+from stage_lab.metrics.scores import LOWER_IS_BETTER, NAMES, sign_of
 
 WORSE, BETTER = "†", "‡"
 
@@ -17,9 +18,7 @@ WORSE, BETTER = "†", "‡"
 def print_table(board: Board, metrics: Sequence[str] = (), label: str = "") -> Table:
     """The given models, without the baselines that `compare` adds. Each column has its own test."""
     models = board.given
-    wanted = dict.fromkeys(metrics or ["mae", "accuracy", board.metric, *SPAN_METRICS])
-    shown = [name for name in wanted if any(name in model.scores for model in models)]
-    if not shown:
+    if not (shown := shown_metrics(board, models, metrics)):
         raise StageLabError(
             f"no model of {board.gold.title} gives spans; add mae or accuracy to --metrics"
         )
@@ -61,7 +60,7 @@ def _tested(models: Sequence[Model], metric: str, against: str | None) -> list[C
     scores = {model.name: model.scores[metric] for model in models if metric in model.scores}
     if not scores:
         return [None] * len(models)
-    sign = 1 if metric in LOWER_IS_BETTER else -1
+    sign = sign_of(metric)
     best = min((m for m in models if m.name in scores), key=lambda m: sign * scores[m.name])
     reference = (against and find_model(models, against)) or best
     tests = paired_tests(models, reference, metric) if reference.name in scores else {}
@@ -94,5 +93,4 @@ def _notes(board: Board, metrics: Sequence[str], line: str) -> list[str]:
         notes.append(f"The span scores are not tested, as {fixed.name} has none.")
     if board.missing_reference:
         notes.append(f"{board.missing_reference} has no {board.metric} here to test against.")
-    unanswered = (unanswered_notes(model.name, model.seed_scores) for model in board.given)
-    return [" ".join([*notes, *(note for own in unanswered for note in own)])]
+    return [" ".join(notes + unanswered(board.given))]

@@ -1,12 +1,13 @@
 """The results of `stage-lab probe`: as they are stored, and beside the runs of a comparison."""
 
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from more_itertools import map_reduce
 from pydantic import PositiveInt, TypeAdapter, ValidationError
 from scipy.stats import binomtest
 
@@ -143,22 +144,17 @@ def _read(path: Path, model: str, draw: str = "") -> list[Probed]:
 
 def by_draw(rows: Sequence[Probed]) -> dict[str, list[Probed]]:
     """Results on other cases never stand side by side."""
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row.draw or "unrecorded"].append(row)
-    return groups
+    return map_reduce(rows, lambda row: row.draw or "unrecorded")
 
 
 def probe_tables(rows: Sequence[Probed], most_models: int = 3) -> list[Table]:
     """By default, each is as wide as a terminal."""
     tables: list[Table] = []
     for draw, own in by_draw(rows).items():
-        cells = {
-            (r.label, r.model): Shaded(
-                f"{r.share:.2f}", [f"[{r.low:.2f},{r.high:.2f}]"], 1 - r.share
-            )
-            for r in own
-        }
+        cells = {}
+        for row in own:
+            bounds = f"[{row.low:.2f},{row.high:.2f}]"
+            cells[row.label, row.model] = Shaded(f"{row.share:.2f}", [bounds], 1 - row.share)
         title = f"Share of probes right, with its 95% interval (cases: {draw})"
         tables += crossed(title, "capability", cells, most_models)
     return [replace(table, label=f"tab:probes-{n}") for n, table in enumerate(tables, 1)]

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from stage_lab.errors import require_one_of
 from stage_lab.lab.comparison import published
-from stage_lab.lab.comparison.leaderboard import Board
+from stage_lab.lab.comparison.leaderboard import Board, Model
 from stage_lab.lab.comparison.verdict import difference_text, p_text, verdict
 from stage_lab.lab.display.mistakes import beside_gold
 from stage_lab.lab.display.tables import Cell, Table
@@ -40,18 +40,16 @@ def ranking(board: Board) -> Table:
         notes.append(f"With under {FEW_TOPICS} topics, the test finds only large differences.")
     columns = ["model", metric, *beside, "result", "difference", "p"]
     title = f"{board.gold.title}: {board.size}"
-    return Table(title, columns, rows, _unanswered(board) + notes, verdict(board))
+    return Table(title, columns, rows, unanswered(board.models) + notes, verdict(board))
 
 
 def scores(board: Board, chosen: Sequence[str] = ()) -> Table:
-    wanted = dict.fromkeys(chosen or ["mae", "accuracy", board.metric, *SPAN_METRICS])
-    metrics = [name for name in wanted if any(name in model.scores for model in board.models)]
     columns: list[tuple[str, list[Cell]]] = [("model", [model.label for model in board.models])]
-    for name in metrics:
+    for name in shown_metrics(board, board.models, chosen):
         columns.append((name, [model.scores.get(name) for model in board.models]))
         if any(name in model.published for model in board.models):
             columns.append(("paper", [model.published.get(name) for model in board.models]))
-    notes = _unanswered(board)
+    notes = unanswered(board.models)
     if board.topics > 1:
         bounds = [model.intervals.get(board.metric) for model in board.models]
         texts: list[Cell] = ["[{:.3f}, {:.3f}]".format(*b) if b else None for b in bounds]
@@ -71,8 +69,13 @@ def scores(board: Board, chosen: Sequence[str] = ()) -> Table:
     return Table(f"Scores, {board.gold.title}", headers, list(zip(*cells, strict=True)), notes)
 
 
-def _unanswered(board: Board) -> list[str]:
-    return [note for m in board.models for note in unanswered_notes(m.name, m.seed_scores)]
+def shown_metrics(board: Board, models: Sequence[Model], chosen: Sequence[str]) -> list[str]:
+    wanted = dict.fromkeys(chosen or ["mae", "accuracy", board.metric, *SPAN_METRICS])
+    return [name for name in wanted if any(name in model.scores for model in models)]
+
+
+def unanswered(models: Sequence[Model]) -> list[str]:
+    return [note for m in models for note in unanswered_notes(m.name, m.seed_scores)]
 
 
 def paper_table(boards: Sequence[Board], paper: str) -> Table:

@@ -7,11 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from stage_lab.metrics.calibration import reliability
+from stage_lab.metrics.scores import reliability
 
 
-def new_figure(width: float, height: float) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(width, height), layout="constrained")
+def new_figure(width: float, height: float, fitted: bool = True) -> tuple[Figure, Axes]:
+    """Fitting the margins to the labels doubles the time to draw."""
+    figure = Figure(figsize=(width, height), layout="constrained" if fitted else None)
     return figure, figure.subplots()
 
 
@@ -21,7 +22,7 @@ def confusion_matrix(gold: Sequence[int], predicted: Sequence[int], title: str) 
     matrix = np.array([[pairs[row, column] for column in counts] for row in counts])
     shares = matrix / matrix.sum(axis=1, keepdims=True).clip(min=1)
 
-    figure, axes = new_figure(5.5, 4.5)
+    figure, axes = new_figure(5.5, 4.5, fitted=False)
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     for (row, column), cell in np.ndenumerate(matrix):
         colour = "white" if shares[row, column] > 0.6 else "black"
@@ -74,7 +75,7 @@ def score_against_setting(
 def calibration(probabilities: Sequence[float], outcomes: Sequence[bool]) -> tuple[Figure, float]:
     """The reliability diagram over ten bins, and the expected calibration error."""
     points, error = reliability(probabilities, outcomes)
-    figure, axes = new_figure(5, 5)
+    figure, axes = new_figure(5, 5, fitted=False)
     axes.plot([0, 1], [0, 1], "--", color="grey", label="perfect calibration")
     axes.plot(*list(zip(*points, strict=True))[:2], "o-", label="model (sentences per bin)")
     for x, y, size in points:

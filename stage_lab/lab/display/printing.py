@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from stage_lab.files import write_text
+from stage_lab.files import write_bytes, write_text
 from stage_lab.lab.display.tables import to_csv
 from stage_lab.support.terminal import printable
 
@@ -51,10 +51,14 @@ class Plot:
             )
             return file.getvalue()
 
+    def write(self, path: Path) -> None:
+        """In the format that its name ends in."""
+        write_bytes(path, self.image(path.suffix.lower()[1:]))
+
     def save(self, folder: Path, name: str, formats: Sequence[str] = ("pdf", "svg")) -> None:
         write_text(folder / f"{name}.csv", to_csv([row._asdict() for row in self.rows]))
         for format in formats:
-            (folder / f"{name}.{format}").write_bytes(self.image(format))
+            self.write(folder / f"{name}.{format}")
 
     def _repr_png_(self) -> bytes:
         return self.image("png")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from stage_lab.corpus.task_csv import COUNT, PHRASE
@@ -17,12 +17,6 @@ from stage_lab.types import Example
 
 Labels = Mapping[str, Sequence[Label]]
 """The labels of each sentence, by its id."""
-
-
-@dataclass(frozen=True)
-class Collection:
-    agreed: list[Example]
-    disputed: list[Sequence[Label]]
 
 
 def read_labels(paths: Sequence[Path]) -> Labels:
@@ -60,9 +54,9 @@ def _check_same_words(first: Label, other: Label) -> None:
         )
 
 
-def collect(labels: Labels, settled: Labels) -> Collection:
-    """A label in `settled` takes the place of all others of its sentence."""
-    collection = Collection([], [])
+def collect(labels: Labels, settled: Labels) -> tuple[list[Example], list[Sequence[Label]]]:
+    """The agreed and the disputed. A label in `settled` replaces all others of its sentence."""
+    agreed, disputed = [], []
     for id in settled.keys() & labels.keys():
         _check_same_words(labels[id][0], settled[id][0])
     for id, group in {**labels, **settled}.items():
@@ -73,10 +67,10 @@ def collect(labels: Labels, settled: Labels) -> Collection:
             spans = chosen.annotation.spans and tuple(sorted(chosen.annotation.spans))
             annotation = replace(chosen.annotation, spans=spans)
             columns = labels.get(id, group)[0].columns
-            collection.agreed.append(Example(chosen.sentence, annotation, columns=columns))
+            agreed.append(Example(chosen.sentence, annotation, columns=columns))
         else:
-            collection.disputed.append(group)
-    return collection
+            disputed.append(group)
+    return agreed, disputed
 
 
 def describe(label: Label) -> str:

@@ -6,22 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from stage_lab.corpus import task_csv
 from stage_lab.corpus.formats import open_rows
 from stage_lab.corpus.offsets import shown, tokens_of
 from stage_lab.corpus.table import Columns, Row
-from stage_lab.corpus.task_csv import (
-    COUNT,
-    ID,
-    OFFSETS,
-    PHRASE,
-    SPANS,
-    TOPIC,
-    count_of,
-    example_of,
-    rows_by_id,
-    sentence_of,
-    with_columns,
-)
+from stage_lab.corpus.task_csv import COUNT, ID, OFFSETS, PHRASE, SPANS, TOPIC
 from stage_lab.corpus.workbook import write_workbook
 from stage_lab.errors import StageLabError
 from stage_lab.lab.labelling.label import Label
@@ -85,7 +74,7 @@ def _write(
 
 def open_sheet(path: Path) -> Iterator[tuple[str, Row]]:
     columns = Columns([ID, PHRASE], [TOPIC, COUNT, SPANS, OFFSETS, HINT, CONFIRMED, *STATEMENTS])
-    return rows_by_id(open_rows(path, columns), path)
+    return task_csv.rows_by_id(open_rows(path, columns), path)
 
 
 def read_sheet(path: Path) -> Iterator[Label]:
@@ -97,7 +86,7 @@ def read_sheet(path: Path) -> Iterator[Label]:
         if COUNT in row.header.names and not (row[COUNT] + row[OFFSETS]).strip():
             unanswered += 1
             continue
-        example = _typed_example(id, row) if is_ours else with_columns(example_of(id, row), row)
+        example = _typed_example(id, row) if is_ours else task_csv.full_example_of(id, row)
         if example.annotation.spans and _is_unconfirmed(row, example.annotation.count):
             unconfirmed += 1
             example = Example(example.sentence, Annotation(example.annotation.count))
@@ -131,7 +120,7 @@ def _bare(hint: str) -> str:
 
 
 def _typed_example(id: str, row: Row) -> Example:
-    sentence, count = sentence_of(id, row), count_of(row)
+    sentence, count = task_csv.sentence_of(id, row), task_csv.count_of(row)
     sentence = replace(sentence, tokens=tuple(tokens_of(sentence.phrase)))
     if count < 2:
         return Example(sentence, Annotation(count, ()))

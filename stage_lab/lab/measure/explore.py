@@ -1,6 +1,5 @@
 """The tables and figures of the notebooks."""
 
-from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
@@ -10,7 +9,7 @@ from stage_lab.corpus.frames import Labelled, examples_of
 from stage_lab.lab.comparison.kinds import COUNTS, kinds_of
 from stage_lab.lab.display import plots
 from stage_lab.lab.display.tables import Cell, Table
-from stage_lab.monitor import Monitor
+from stage_lab.lab.runs.run_folder import Reports
 from stage_lab.predictors.feature_classifier import FeatureClassifier
 from stage_lab.predictors.features.embedding import EmbeddingFeatures
 from stage_lab.support.text.words import word_indices
@@ -30,14 +29,9 @@ def kinds_table(examples: Labelled) -> Table:
 
 def importance_plots(examples: Labelled, **settings: Any) -> list[Figure]:
     """The best features of each group and overall. `settings` are those of a feature model."""
-    figures = []
-
-    class Charts(Monitor):
-        def bar_chart(self, name: str, values: Mapping[str, float]) -> None:
-            figures.append(plots.bar_chart(values, name))
-
-    FeatureClassifier(importances=True, **settings).fit(examples_of(examples), Charts())
-    return figures
+    reports = Reports()
+    FeatureClassifier(importances=True, **settings).fit(examples_of(examples), reports)
+    return list(reports.figures.values())
 
 
 def embedding_map(examples: Labelled, encoder: str, projection: str = "umap") -> Figure:

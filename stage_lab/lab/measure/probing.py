@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,11 +45,8 @@ class Subject(NamedTuple):
         elif (found := re.match("(?:runs:/)?([0-9a-f]{32})", source)) and (
             stored := tracking.has_store() and tracking.get_run(found[1])
         ):
-            tags, id, place = (
-                dict(stored.tags),
-                stored.tags.get(tracking.REUSED_TAG, stored.id),
-                None,
-            )
+            tags, place = dict(stored.tags), None
+            id = tags.get(tracking.REUSED_TAG, stored.id)
         else:
             return cls(source, path.resolve().name if path.exists() else source)
         # A sweep's job adds its varied settings, in the short form that a leaderboard has.
@@ -82,11 +78,9 @@ def probe(model: Predictor, cases: Sequence[Case]) -> Results:
     phrases = sorted({phrase for case in cases for phrase in (case.phrase, case.base) if phrase})
     sentences = [Sentence.from_phrase(str(n), phrase) for n, phrase in enumerate(phrases)]
     counts = {p: answer.count for p, answer in zip(phrases, model.predict(sentences), strict=True)}
-    groups: dict[tuple[str, str], list[Case]] = defaultdict(
-        list, {(FEW, "summary"): [], (MANY, "summary"): []}
-    )
+    groups: dict[tuple[str, str], list[Case]] = {(FEW, "summary"): [], (MANY, "summary"): []}
     for case in cases:
-        groups[case.capability, case.kind].append(case)
+        groups.setdefault((case.capability, case.kind), []).append(case)
         if case.base is None:
             groups[FEW if case.count < 3 else MANY, "summary"].append(case)
     results = {}

@@ -1,21 +1,18 @@
 """The statistics of texts as a plot."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from stage_lab.files import atomic
 from stage_lab.lab.display.printing import COLUMN, PAGE, STYLES, Plot, short
 from stage_lab.lab.measure.stats import Stats
 from stage_lab.lab.measure.stats_estimates import SHARES, Estimate
 from stage_lab.lab.measure.stats_report import COUNTS
 
 
-def write_plot(stats: Stats, path: Path) -> None:
-    with atomic(path) as draft:
-        draft.write_bytes(Plot([stats], _draw).image(path.suffix.lower()[1:]))
+def plot_of(stats: Stats) -> Plot:
+    return Plot([stats], _draw)
 
 
 def _draw(rows: Sequence[Stats]) -> Figure:

@@ -80,7 +80,7 @@ def _loader(own_configs: Path | None) -> ConfigLoaderImpl:
     return ConfigLoaderImpl(search_path)
 
 
-def fill_in_members(config: DictConfig, own_configs: Path | None = None) -> None:
+def _fill_in_members(config: DictConfig, own_configs: Path | None = None) -> None:
     """Turn each NAME in `model.members` into `{NAME: its config}`, so that a run records it."""
     if not OmegaConf.is_list(members := config.model.get("members")):
         return
@@ -123,7 +123,7 @@ def build_choice(
                 f"{place} cannot be {value!r:.60}; give text, a number, a list or a dict, and "
                 'name a class as {"_target_": "MODULE.CLASS"}'
             ) from error
-    fill_in_members(config, own_configs)
+    _fill_in_members(config, own_configs)
     return build(config[group], group)
 
 
@@ -172,7 +172,7 @@ def missing_choice(setting: str) -> str | None:
     return f"{setting} belongs to {' or '.join(choices)}; add that" if choices else None
 
 
-def check_added_keys(config: DictConfig) -> None:
+def _check_added_keys(config: DictConfig) -> None:
     """Hydra takes any top-level key with a +, though no part of a run would read it."""
     for key in (str(key) for key in config if key not in TOP_LEVEL_KEYS):
         if re.search(rf"\$\{{[^}}]*\b{re.escape(key)}\b", OmegaConf.to_yaml(config)):
@@ -186,6 +186,13 @@ def check_added_keys(config: DictConfig) -> None:
 
 def is_forced(config: DictConfig) -> bool:
     return config.get("force") is True
+
+
+def checked_settings(config: DictConfig) -> dict[str, Any]:
+    """Those of a config that a user wrote, which gets the configs of its members too."""
+    _check_added_keys(config)
+    _fill_in_members(config)
+    return resolve(config)
 
 
 def resolve(config: DictConfig) -> dict[str, Any]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from matplotlib.figure import Figure
-
 from stage_lab.lab.display import plots
 from stage_lab.lab.display.mistakes import worst_errors
 from stage_lab.lab.runs.run_folder import Reports
@@ -16,18 +14,12 @@ def log_diagnostics(
 ) -> None:
     gold_counts = [example.annotation.count for example in gold]
     counts = [prediction.count for prediction in predicted]
-    run.figure("confusion_matrix", _unfitted(plots.confusion_matrix(gold_counts, counts, title)))
+    run.figure("confusion_matrix", plots.confusion_matrix(gold_counts, counts, title))
     run.table("per_class_scores", class_scores(gold, predicted))
     run.table("worst_errors", worst_errors(gold, predicted))
 
     probabilities = [p.p_multiple for p in predicted if p.p_multiple is not None]
     if len(probabilities) == len(predicted):
         figure, error = plots.calibration(probabilities, [count > 1 for count in gold_counts])
-        run.figure("calibration", _unfitted(figure))
+        run.figure("calibration", figure)
         run.metric("calibration_error", error)
-
-
-def _unfitted(figure: Figure) -> Figure:
-    """These labels fit the default margins, and fitting them would double the time to draw."""
-    figure.set_layout_engine("none")
-    return figure

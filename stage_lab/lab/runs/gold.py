@@ -1,6 +1,5 @@
 """The labelled sentences that a run was scored on. It keeps them, so its data may change later."""
 
-import functools
 import gzip
 import zlib
 from collections import Counter
@@ -15,7 +14,7 @@ from pydantic import TypeAdapter
 from stage_lab.corpus.datasets import EXTRA, Dataset
 from stage_lab.corpus.protocols import Fold, Protocol
 from stage_lab.errors import StageLabError
-from stage_lab.files import atomic
+from stage_lab.files import write_bytes
 from stage_lab.lab.runs.naming import standard_protocols
 from stage_lab.support.cache import fingerprint
 from stage_lab.types import Example
@@ -80,21 +79,18 @@ class Gold:
         )
 
     def save(self, path: Path) -> None:
-        text = _adapter().dump_json(self, exclude_defaults=True)
-        with atomic(path) as draft:
-            draft.write_bytes(gzip.compress(text, compresslevel=6, mtime=0))
+        text = _STORED.dump_json(self, exclude_defaults=True)
+        write_bytes(path, gzip.compress(text, compresslevel=6, mtime=0))
 
     @staticmethod
     def load(path: Path) -> "Gold":
         try:
-            return _adapter().validate_json(gzip.decompress(path.read_bytes()))
+            return _STORED.validate_json(gzip.decompress(path.read_bytes()))
         except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise StageLabError(f"its {path.name} is damaged; run it again") from error
 
 
-@functools.cache
-def _adapter() -> TypeAdapter[Gold]:
-    return TypeAdapter(Gold)
+_STORED = TypeAdapter(Gold)
 
 
 def _with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ _CODE_FILES = ("*.py", "*.toml", "*.csv")
 def run_key(settings: Mapping[str, Any], data_hashes: Mapping[str, str]) -> str:
     """Equal for runs with the same config, data, code and libraries, and files that it names."""
     decisive = {key: value for key, value in settings.items() if key != "record"}
-    values = (value for _, value in _leaves([settings["model"], settings.get("augment")]))
+    values = (value for _, value in leaves([settings["model"], settings.get("augment")]))
     files = [_files_named(value) for value in values if isinstance(value, str) and value.strip("/")]
     code = _code(targets(settings))
     return fingerprint(decisive, dict(data_hashes), code, files, libraries(), _installed())
@@ -33,18 +33,19 @@ def predictor_code(settings: Mapping[str, Any]) -> str:
 
 
 def targets(settings: Mapping[str, Any]) -> tuple[str, ...]:
-    return tuple(sorted({str(value) for key, value in _leaves(settings) if key == "_target_"}))
+    return tuple(sorted({str(value) for keys, value in leaves(settings) if "_target_" in keys}))
 
 
-def _leaves(node: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+def leaves(node: Any, *keys: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each single value, with the keys that lead to it."""
     if isinstance(node, Mapping):
-        for name, value in node.items():
-            yield from _leaves(value, name)
+        for key, value in node.items():
+            yield from leaves(value, *keys, key)
     elif isinstance(node, list):
         for value in node:
-            yield from _leaves(value, key)
+            yield from leaves(value, *keys)
     else:
-        yield key, node
+        yield keys, node
 
 
 def _files_named(setting: str) -> list[tuple[str, int, int]]:

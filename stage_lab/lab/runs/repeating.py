@@ -46,9 +46,8 @@ def repeat(source: str, folder: Path | None, trust: bool, force: bool) -> bool:
         config = OmegaConf.create(settings)
         _check_data(old, config, source)
         if old.tags.get("code") != provenance.predictor_code(settings):
-            log.warning(
-                "the predictor's code has changed since commit %s", old.tags.get("commit", "?")
-            )
+            commit = old.tags.get("commit", "?")
+            log.warning("the predictor's code has changed since commit %s", commit)
         if "saved_model" in settings:
             evaluate(settings["saved_model"], config, {}, folder, trust, force)
         else:
@@ -83,19 +82,13 @@ def _allow_classes(run: RunFolder, source: str, trust: bool) -> None:
     ours = set(re.findall(r"_target_: ([\w.]+)", configs))
     risky = [n for n in provenance.targets(run.settings) if n not in ours or n.endswith(_SENDING)]
     # A back end of its own choice is a pickled checkpoint, or an online translator.
-    if risky := risky + _own_backends(run.settings["model"]):
+    settings = provenance.leaves(run.settings["model"])
+    risky += [value for keys, value in settings if "backends" in keys and isinstance(value, str)]
+    if risky:
         raise StageLabError(
             f"{source}: its config names {risky[0]}, which may run other code or send text "
             "away; add --trust if you trust its authors"
         )
-
-
-def _own_backends(node: Any) -> list[str]:
-    """Those of the model, and of any member inside it."""
-    if isinstance(node, dict):
-        names = [name for name in (node.get("backends") or {}).values() if isinstance(name, str)]
-        return names + _own_backends(list(node.values()))
-    return [n for part in node for n in _own_backends(part)] if isinstance(node, list) else []
 
 
 def _check_data(run: RunFolder, config: DictConfig, source: str) -> None:

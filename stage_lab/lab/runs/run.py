@@ -2,7 +2,6 @@
 
 import logging
 import shlex
-import shutil
 import time
 import uuid
 from collections import defaultdict
@@ -20,19 +19,10 @@ from stage_lab.corpus.protocols import Fold
 from stage_lab.corpus.task_csv import write_predictions
 from stage_lab.errors import StageLabError
 from stage_lab.experiment import mlflow_model
-from stage_lab.files import atomic, write_json, write_text
+from stage_lab.files import atomic, write_bytes, write_json, write_text
 from stage_lab.lab.display.tables import score_table
 from stage_lab.lab.runs import leakage, naming, provenance, tracking, upload
-from stage_lab.lab.runs.config import (
-    RunSettings,
-    build,
-    check_added_keys,
-    fill_in_members,
-    flatten,
-    is_forced,
-    pin_data,
-    resolve,
-)
+from stage_lab.lab.runs.config import RunSettings, build, checked_settings, is_forced, pin_data
 from stage_lab.lab.runs.diagnostics import log_diagnostics
 from stage_lab.lab.runs.gold import Gold
 from stage_lab.lab.runs.run_folder import GOLD, RECORD, Reports, RunFolder, outputs_in, points_of
@@ -78,10 +68,7 @@ def run_experiment(
 
     A sweep gives each job its varied settings and its tags, and prints the scores itself.
     """
-    if not sweep_tags:
-        check_added_keys(config)
-    fill_in_members(config)
-    settings, force = resolve(config), is_forced(config)
+    settings, force = checked_settings(config), is_forced(config)
     own = RunSettings.of(settings)
     predictor: Predictor = build(config.model, "model")
     augmenter: Augmenter | None = build(config.augment, "augment") if config.augment else None
@@ -111,17 +98,15 @@ def carry_out(
         )
     pin_data(settings, dataset.name)
     tags = _tags(plan) | dict(sweep_tags or {})
-    outputs = outputs_in(folder, _kind(tags["key"]))
-    record = Output(
-        record_path(settings, tags["model"]) if own.record else None, _kind(tags["key"])
-    )
+    outputs = outputs_in(folder, kind := _kind(tags["key"]))
+    record = Output(record_path(settings, tags["model"]) if own.record else None, kind)
     inputs = [*plan.saved_models, *dataset.own_files]
     refuse_losses(*outputs, record, inputs=inputs, force=plan.force)
     settings["protocol"]["name"] = tags["protocol"]
     log.info("Data: %s (%s). Protocol: %s.", dataset.name, dataset.description, tags["protocol"])
 
     title = naming.run_name(tags, varied)
-    live = upload.LiveRun(own.mlflow_experiment, title, tags, flatten(settings))
+    live = upload.LiveRun(own.mlflow_experiment, title, tags, settings)
     reports = Reports(live.show)
     gold = [example for fold in plan.folds for example in fold.scored]
     with tracking.ending_on_error(live.run):
@@ -189,8 +174,8 @@ def keep_record(settings: Mapping[str, Any], run: RunFolder, force: bool) -> Non
     """Copy the predictions, with their probabilities, to where `record=` wants them."""
     if settings["record"]:
         path = record_path(settings, run.record["model"])
-        with guarded(Output(path, _kind(run.record["key"])), force=force), atomic(path) as draft:
-            shutil.copyfile(run.path / "explained.csv", draft)
+        with guarded(Output(path, _kind(run.record["key"])), force=force):
+            write_bytes(path, (run.path / "explained.csv").read_bytes())
 
 
 def record_path(settings: Mapping[str, Any], name: str) -> Path:
@@ -199,8 +184,13 @@ def record_path(settings: Mapping[str, Any], name: str) -> Path:
 
 def _tags(plan: Plan) -> dict[str, str]:
     settings, dataset, unchecked = plan.settings, plan.dataset, plan.unchecked_for_leaks
+    tags, mark = naming.name_tags(settings, dataset.name), training_record.MODEL_LABELLED
+    # A run that learned from model-labelled rows, even through another model, says so.
+    records = (training_record.read(Path(model)) for model in plan.saved_models if model)
+    if isinstance(plan.augmenter, ModelLabelled) or any(mark in record for record in records):
+        tags |= {"model": naming.marked(tags["model"], mark), "labels": mark}
     return {
-        **_name_tags(plan),
+        **tags,
         "data_description": dataset.description,
         "commit": provenance.commit(),
         "code": provenance.predictor_code(settings),
@@ -210,15 +200,6 @@ def _tags(plan: Plan) -> dict[str, str]:
         **{f"sha256.{split}": sha256 for split, sha256 in dataset.hashes.items()},
         **({"unchecked_for_leaks": ",".join(unchecked)} if unchecked else {}),
     }
-
-
-def _name_tags(plan: Plan) -> dict[str, str]:
-    """A run that learned from model-labelled rows, even through another model, says so."""
-    tags, mark = naming.name_tags(plan.settings, plan.dataset.name), training_record.MODEL_LABELLED
-    records = (training_record.read(Path(model)) for model in plan.saved_models if model)
-    if isinstance(plan.augmenter, ModelLabelled) or any(mark in record for record in records):
-        tags |= {"model": naming.marked(tags["model"], mark), "labels": mark}
-    return tags
 
 
 @remembering()

@@ -101,9 +101,8 @@ class Reports(Monitor):
             for name, figure in self.figures.items():
                 # Unlike savefig, this draws the figure only once.
                 FigureCanvasAgg(figure).print_png(draft / name)
-        index = {"notes": self.notes, "tables": list(self.tables), "points": self.points}
-        index["figures"] = list(self.figures)
-        write_json(folder / REPORT_INDEX, index)
+        files = {"tables": list(self.tables), "figures": list(self.figures)}
+        write_json(folder / REPORT_INDEX, {"notes": self.notes, **files, "points": self.points})
 
     def _key(self, name: str) -> str:
         """Only what MLflow accepts, or one odd name would keep the whole run out of it."""

@@ -92,10 +92,9 @@ class Run:
         uri = self.client.get_run(self.id).info.artifact_uri
         logged = Path(url2pathname(urlsplit(uri).path), model.name)
         for file in filter(Path.is_file, model.rglob("*")) if uri.startswith("file:") else ():
-            twin = logged / file.relative_to(model)
             with suppress(OSError):  # Another disk, or one without hard links.
                 if file.stat().st_size > SMALL_FILE_BYTES:
-                    with atomic(twin) as draft:
+                    with atomic(logged / file.relative_to(model)) as draft:
                         draft.hardlink_to(file)
 
     @store_errors()

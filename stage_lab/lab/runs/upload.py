@@ -8,6 +8,7 @@ from pathlib import Path
 
 from stage_lab.files import write_json
 from stage_lab.lab.runs import naming, tracking
+from stage_lab.lab.runs.config import flatten
 from stage_lab.lab.runs.run_folder import RECORD, REPORTS, RESULTS, Point, RunFolder
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ class LiveRun:
     """Shows a run in MLflow while it trains. If the store fails, the training goes on."""
 
     def __init__(
-        self, experiment: str, name: str, tags: Mapping[str, str], params: Mapping[str, object]
+        self, experiment: str, name: str, tags: Mapping[str, str], settings: Mapping[str, object]
     ) -> None:
         self.run: tracking.Run | None = None
         self.is_healthy = True
@@ -28,7 +29,7 @@ class LiveRun:
             if tracking.PARENT_TAG not in tags:  # A sweep does this once for all its jobs.
                 tracking.close_orphans(experiment)
             self.run = tracking.begin_run(experiment, name, tags)
-            self.run.log(params=params)
+            self.run.log(params=flatten(settings))
             self.run.dataset(tags)
 
     def show(self, *points: Point, notes: Mapping[str, str] | None = None) -> None:
@@ -74,19 +75,16 @@ def log_folder(folder: RunFolder) -> tracking.Run | None:
 
 def _stored_run(run_id: str | None, origin: str) -> tracking.StoredRun | None:
     """The origin of a run from release 0.1.0 is the id that its first store gave it."""
-    by_id = (tracking.get_run(id) for id in (run_id, origin) if id)
-    return next(filter(None, by_id), None) or next(
-        iter(tracking.find_runs(None, {ORIGIN_TAG: origin})), None
-    )
+    for id in (run_id, origin):
+        if id and (run := tracking.get_run(id)):
+            return run
+    return next(iter(tracking.find_runs(None, {ORIGIN_TAG: origin})), None)
 
 
 def _tags(folder: RunFolder) -> dict[str, str]:
-    tags = folder.tags
     # Release 0.1.0 kept neither of these in the folder.
-    return {
-        tracking.NAME_TAG: naming.run_name(tags),
-        ORIGIN_TAG: str(folder.record["run_id"]),
-    } | tags
+    name, origin = naming.run_name(folder.tags), str(folder.record["run_id"])
+    return {tracking.NAME_TAG: name, ORIGIN_TAG: origin} | folder.tags
 
 
 def _fill(run: tracking.Run, folder: RunFolder) -> tracking.Run:

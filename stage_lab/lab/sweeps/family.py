@@ -22,7 +22,7 @@ class Family:
     def __post_init__(self) -> None:
         earlier = tracking.find_runs(self.experiment, {PARENT_TAG: self.parent_id})
         self._earlier = {run.id for run in earlier}
-        self._done = {run.tags.get(REUSED_TAG, run.id) for run in earlier if _is_done(run)}
+        self._done = {r.tags.get(REUSED_TAG, r.id) for r in earlier if r.status == "FINISHED"}
         # An earlier attempt may have died on another host, where its process cannot be looked up.
         for run in earlier:
             if run.status == "RUNNING":
@@ -35,7 +35,8 @@ class Family:
         except tracking.StoreError as error:
             log.warning("%s: cannot tell whether it has finished before: %s", job.name, error)
             return []
-        return sorted(filter(_is_done, runs), key=lambda run: run.id not in self._done)
+        finished = (run for run in runs if run.status == "FINISHED")
+        return sorted(finished, key=lambda run: run.id not in self._done)
 
     def include(self, outcome: Outcome, run: StoredRun) -> None:
         """Add a child that stands for a reused run, which stays where it is."""
@@ -81,7 +82,3 @@ def log_leftovers(parent: StoredRun) -> None:
         for run in RunFolder.sound_in(Path(parent.tags["folder"])):
             if run.record.get(PARENT_TAG) == parent.id:
                 upload.log_folder(run)
-
-
-def _is_done(run: StoredRun) -> bool:
-    return run.status == "FINISHED"

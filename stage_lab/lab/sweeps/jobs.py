@@ -18,7 +18,7 @@ from omegaconf import DictConfig, ListConfig, OmegaConf
 from stage_lab.corpus.datasets import Dataset
 from stage_lab.errors import StageLabError
 from stage_lab.lab.runs import naming, provenance, tracking
-from stage_lab.lab.runs.config import build, check_added_keys, fill_in_members, pin_data, resolve
+from stage_lab.lab.runs.config import build, checked_settings, pin_data
 from stage_lab.lab.runs.run import record_path
 from stage_lab.lab.runs.run_folder import RunFolder
 from stage_lab.support.cache import fingerprint
@@ -138,10 +138,7 @@ class Space:
         ]
         config = self.compose(overrides := list(map(str, lines)))
         HydraConfig.instance().set_config(config)  # `name` reads Hydra's choices.
-        if not self._data:  # The first job.
-            check_added_keys(config)
-        fill_in_members(config)
-        settings = resolve(config)
+        settings = checked_settings(config)
         if settings["mlflow_experiment"] != self.config.mlflow_experiment:
             raise StageLabError(
                 "a sweep lives in one MLflow experiment; give one mlflow_experiment"

@@ -72,11 +72,8 @@ class Launcher:
             outcome = self._known[job.key] = Outcome.of(job, folder)
             log.info("%s finished before, skipped: %s", self._titles[job.key], job.name)
             if outcome.missing:
-                log.warning(
-                    "%s ran without %s; hydra.sweeper.skip_finished=false runs it again",
-                    job.name,
-                    outcome.missing,
-                )
+                remedy = "hydra.sweeper.skip_finished=false runs it again"
+                log.warning("%s ran without %s; %s", job.name, outcome.missing, remedy)
             keep_record(job.settings, RunFolder(folder), is_forced(self.config))
             self.family.include(outcome, run)
             return True

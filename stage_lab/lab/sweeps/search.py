@@ -8,12 +8,7 @@ from collections.abc import Callable, Sequence
 
 import optuna
 from hydra.core.override_parser.types import IntervalSweep, Override, RangeSweep
-from optuna.distributions import (
-    BaseDistribution,
-    CategoricalDistribution,
-    FloatDistribution,
-    IntDistribution,
-)
+from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
 
 from stage_lab.errors import StageLabError
 from stage_lab.lab.sweeps.jobs import FINAL_IS_FROZEN, Job, Outcome, Space
@@ -76,7 +71,7 @@ def _checked(job: Job) -> Job:
     return job
 
 
-def _distribution(override: Override) -> BaseDistribution:
+def _distribution(override: Override) -> optuna.distributions.BaseDistribution:
     sweep = override.value()
     try:
         if isinstance(sweep, IntervalSweep):

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,7 @@ from statistics import fmean
 
 import numpy as np
 from matplotlib.figure import Figure
+from more_itertools import map_reduce
 from omegaconf import OmegaConf
 
 from stage_lab.corpus.task_csv import read_predictions
@@ -21,7 +21,7 @@ from stage_lab.lab.runs.run_folder import SWEEP_RECORD
 from stage_lab.lab.sweeps.jobs import Outcome, Space
 from stage_lab.lab.sweeps.winner import final_command, for_any_sentence
 from stage_lab.metrics.intervals import differences
-from stage_lab.metrics.scores import LOWER_IS_BETTER, METRICS, UNANSWERED, join_by_id, tally
+from stage_lab.metrics.scores import METRICS, UNANSWERED, join_by_id, sign_of, tally
 from stage_lab.support.outputs import Output, guarded, refuse_losses
 from stage_lab.support.terminal import console
 
@@ -59,9 +59,7 @@ class Summary:
 def summarise(outcomes: Sequence[Outcome], space: Space, folder: Path, force: bool) -> Summary:
     """Jobs that scored other sentences are ranked apart, in files that end in -1, -2, ..."""
     summary, metric = Summary(), space.config.hydra.sweeper.metric
-    groups = defaultdict(list)
-    for outcome in outcomes:
-        groups[outcome.job.scored].append(outcome)
+    groups = map_reduce(outcomes, lambda outcome: outcome.job.scored)
     tables = []
     for number, group in enumerate(groups.values(), 1):
         suffix = f"-{number}" if len(groups) > 1 else ""
@@ -104,8 +102,7 @@ def summarise(outcomes: Sequence[Outcome], space: Space, folder: Path, force: bo
 
 
 def _loss(outcome: Outcome, metric: str) -> float:
-    sign = 1 if metric in LOWER_IS_BETTER else -1
-    return sign * outcome.scores[metric] if metric in outcome.scores else float("inf")
+    return sign_of(metric) * outcome.scores[metric] if metric in outcome.scores else float("inf")
 
 
 def _varying(outcomes: Sequence[Outcome]) -> list[str]:
@@ -119,9 +116,7 @@ def _apart_from_seed(outcome: Outcome) -> tuple[str, ...]:
 
 def _configs_by_mean(outcomes: Sequence[Outcome], metric: str) -> list[list[Outcome]]:
     """The runs of each config, best mean first, so that a lucky seed does not win."""
-    configs = defaultdict(list)
-    for outcome in outcomes:
-        configs[_apart_from_seed(outcome), outcome.missing].append(outcome)
+    configs = map_reduce(outcomes, lambda outcome: (_apart_from_seed(outcome), outcome.missing))
     return sorted(configs.values(), key=lambda runs: fmean(_loss(run, metric) for run in runs))
 
 

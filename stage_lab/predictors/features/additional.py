@@ -11,12 +11,8 @@ from typing import Any
 from stage_lab.backends.analysis import Backend, Backends
 from stage_lab.errors import Unavailable
 from stage_lab.german.parse import Parse
-from stage_lab.predictors.features.base import (
-    FeatureGroup,
-    Features,
-    measure_outputs,
-    measure_parses,
-)
+from stage_lab.predictors.features import base
+from stage_lab.predictors.features.base import FeatureGroup, Features
 from stage_lab.rules import apply_rules
 from stage_lab.support.text.words import PlainText, is_word
 from stage_lab.types import Sentence
@@ -48,9 +44,9 @@ class AdditionalFeatures(FeatureGroup):
 
     def measure(self, sentences: Sequence[Sentence]) -> list[Features]:
         outputs = {part: backend.analyse(sentences) for part, backend in self._parts().items()}
-        parts = [measure_parses(sentences, self.pipeline, word_features)]
+        parts = [base.measure_parses(sentences, self.pipeline, word_features)]
         if "constituency" in outputs:
-            parts.append(measure_outputs(outputs["constituency"], tree_features))
+            parts.append(base.measure_outputs(outputs["constituency"], tree_features))
         if "complexity" in outputs:
             parts.append([{"class_score": score} for score in outputs["complexity"]])
         return [dict(ChainMap(*row)) for row in zip(*parts, strict=True)]

@@ -11,11 +11,11 @@ from comparisons import PROBES, cli, write
 from stage_lab.corpus.task_csv import write_predictions
 from stage_lab.errors import StageLabError, Unavailable
 from stage_lab.lab.comparison import curves, kinds
+from stage_lab.lab.comparison.curves import slices
 from stage_lab.lab.comparison.entry import Entry
 from stage_lab.lab.comparison.grouping import by_sentences
 from stage_lab.lab.comparison.leaderboard import board_of, compare
 from stage_lab.lab.comparison.print_table import print_table
-from stage_lab.lab.comparison.slices import slices
 from stage_lab.lab.runs.gold import Gold
 from stage_lab.types import Annotation, Example, Sentence
 
