@@ -14,6 +14,7 @@ from stage_lab.support.terminal import one_line_errors
 
 with one_line_errors():  # The writers' distribution has none of these.
     import hydra
+    import scipy.special  # noqa: F401  Early, or skops seeks its functions in all modules for 1 s.
     from hydra.core.hydra_config import HydraConfig
     from hydra.errors import HydraException, MissingConfigException, OverrideParseException
     from omegaconf import DictConfig

@@ -88,8 +88,8 @@ class FeatureGroup(TransformerMixin, BaseEstimator, ABC):
         """The second fit, and each job of a sweep, would do the same again."""
         if not type(self).__module__.startswith("stage_lab."):
             return step()  # A user's group may depend on anything.
-        key = type(self), step.__name__, pickle.dumps(self._basis()), *sentences
-        return remembered(key, step)
+        rows = [(sentence.id, sentence.tokens) for sentence in sentences]  # Quick to hash.
+        return remembered((type(self), step.__name__, pickle.dumps(self._basis()), *rows), step)
 
     def _measured(self, sentences: Sequence[Sentence]) -> tuple[list[str], sparse.csr_matrix]:
         def measured() -> tuple[list[str], sparse.csr_matrix]:
