@@ -19,6 +19,7 @@ WRITERS = {
     "stats --per-line": ("stats a.txt --model halves --per-line out.csv", "out.csv"),
     "compare --html": ("compare rows.csv --gold rows.csv --html out.html", "out.html"),
     "compare --sentences": ("compare rows.csv --gold rows.csv --sentences out.csv", "out.csv"),
+    "annotate audit --output": ("annotate audit first -o out.xlsx", "out.png"),
     "annotate pick --output": ("annotate pick a.txt -o out.json", "out.xml"),
     "annotate collect --output": ("annotate collect rows.csv -o out.csv", "out.csv"),
     "annotate collect --disputes": (
@@ -77,6 +78,8 @@ def test_each_option_that_takes_a_path_is_listed_here():
 def test_a_users_file_needs_force_and_the_commands_own_does_not(run, line, output):
     if line.startswith("repeat"):
         run(f"{RUN} hydra.run.dir=first")
+    if line.startswith("annotate audit"):
+        run("train data=sample model=rf_dep protocol=cv protocol.n_folds=2 hydra.run.dir=first")
     write_text(Path(output), "mine")
     before = {path for path in Path().rglob("*") if path.is_file()}
     refused = run(line)
