@@ -7,6 +7,7 @@ _ONE_MARK = r"(?:\d{1,3}[a-f]?|[*†‡]{1,3}|[ivx]{1,7}|[a-f])"
 _MARKS = re.compile(rf"[(\[]?(?:{_ONE_MARK}(?:[,;–-] ?{_ONE_MARK})*+)?[)\],]?")
 _UNIT = re.compile(r"(?<![^\W\d])(?:[kdcmµ]?m|s)$")
 _HOUR_OR_PRICE = re.compile(r"(?<![\d.,])\d{1,3}[.,]?$")
+_MINUTES_OR_CENTS = ("00", "15", "30", "45", "50", "90", "95", "99")
 _TEN = re.compile(r"(?<![\d.,])10$")
 _WITHIN_SENTENCE = re.compile(r"[^.!?\s][ \u00a0]$")
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -20,9 +21,10 @@ def is_note_mark(raised: str, before: str) -> bool:
         return False
     is_exponent = raised in ("2", "3") and _UNIT.search(before)
     # "9³⁰ Uhr", "12⁵⁰ €" and "10⁶ Keime"
-    is_figure = raised.isdigit() and (_HOUR_OR_PRICE if len(raised) == 2 else _TEN).search(before)
+    is_figure = raised in _MINUTES_OR_CENTS and _HOUR_OR_PRICE.search(before)
+    is_power = len(raised) == 1 and raised.isdigit() and _TEN.search(before)
     # After a blank it may start a fraction, and there it runs into no word.
-    return not (is_exponent or is_figure or _WITHIN_SENTENCE.search(before))
+    return not (is_exponent or is_figure or is_power or _WITHIN_SENTENCE.search(before))
 
 
 def raised_text(raised: str, before: str, following: str = "") -> str:

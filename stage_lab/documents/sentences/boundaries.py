@@ -92,6 +92,7 @@ _STOP = re.compile(
 _OPENING_MARK = re.compile(r"[„\"“‚‘«»‹›(\[]\w")
 _CORE = re.compile(r"\w(?:.*\w)?")
 _ORDINAL = re.compile(r"(?:\d{1,2}\.?[-–/]?)?\d{1,2}|\d{3}")
+_SHORT_RANGE = re.compile(r"[A-Z][a-z](?:[a-z]{0,2}\.)?[-–/][A-Z][a-z]{1,3}")  # "Mo.–Fr. 8 Uhr"
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]|[IVX]{2,5}|.*(?:str|-Str|-Nr|\.-Ing)")
 
 
@@ -166,6 +167,8 @@ def _after_short_form(words: list[str], gap: Gap, following: str) -> Verdict | N
     opens, starts_number = _opens_sentence(following), following[0].isdigit()
     if forms & _OPEN_ABBREVIATIONS:
         return Verdict(gap > Gap.WRAP and opens and core(following) not in _POLITE)
+    if starts_number and gap == Gap.SPACE and _SHORT_RANGE.fullmatch(last):
+        return Verdict(False)
     if _ORDINAL.fullmatch(last):
         return _after_number(words, gap, following)
     if last in _FIRST_NAMES and not starts_number and not before[:1].isdigit():
