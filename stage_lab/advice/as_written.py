@@ -19,18 +19,23 @@ from stage_lab.german.parse import Word
 _ADDRESS = re.compile(
     r"(?<![^\s(\"„“»«])(?=[\w/~.])"
     r"(?=\S{0,200}?(?:\w@\w|://|\w\\\w|/\w+/\w+/|\w_(?![iI]n)\w|\w\w\.(?:[a-z]\w|[A-Z]{3})))"
-    r"\S*[\w/]|(?<!\w)[@#][^\W\d]\w+|</?[a-z]+ ?/?>|\[\[[^\[\]]+\]\]|\{[^{}]+\}"
+    r"\S*[\w/]|(?<!\w)[@#$][^\W\d]\w+|</?[a-z]+ ?/?>|\[\[[^\[\]]+\]\]|\{[^{}]+\}"
 )
 _QUOTATION = re.compile(
     r"(?<![\w.,!?])(?:[„\"“”][^„\"“”]++[\"“”]|[»«][^»«]++[»«]|[‚‘'›‹][^‚‘'’›‹\n]++[‘'’›‹])(?!\w)"
+    r"|(?m:^> .*)"  # As e-mails quote.
 )
-_STREET = re.compile("(?:stra(?:ß|ss)e|weg|platz|allee|gasse|damm|ring|ufer|promenade)$")
+_STREET = re.compile("(?:weg|platz|allee|gasse|damm|ring|ufer|promenade)$")
 _PLACE_ENDINGS = ("hausen", "heim", "dorf", "burg", "berg", "bach", "ingen", "hofen", "stadt")
 _HOUSE_NUMBER = re.compile(r" \d{1,3}(?!\d)")
+_BEFORE_A_TOWN = re.compile(r" \d{1,3} ?[a-z]?,? \d{4,5} [A-ZÄÖÜ]")
 _BEFORE_A_NAME = re.compile(
     r"(?:\b(?:Frau|Herrn?|Dr\.|Prof\.|Familie|Firma|namens)|(?<![\d.,])\d{5}) (?:\w+-)?\Z"
 )
 _PARTNERS = re.compile(r"\b(\w+) ?& ?(\w+)( (?:GmbH|AG|KG|OHG|GbR)\b)?")
+_FIRM = re.compile(
+    r"(?:\b[A-ZÄÖÜ][\w-]+ (?:& )?){1,4}(?:g?GmbH|mbH|AG|KG|OHG|GbR|eG|e\. ?V)\b(?: & Co\b)?"
+)
 _BOUND = re.compile(r"(?<![^\s(])(?=(\S+?)[\u00a0\u202f\u2007]([\w€%]+))")
 
 
@@ -67,7 +72,9 @@ class AsWritten:
         document, start, size = reading.document, reading.start, len(reading.text)
         marked = (document.verbatim, _quotations(document.prose))
         within = (found for ranges in marked for found in _within(ranges, start, size))
-        return [*self.exempt, *within, *_longer_names(self.sentence)]
+        text = wording(self.sentence)
+        firms = (text.range(*match.span()) for match in _FIRM.finditer(text.text))
+        return [*self.exempt, *within, *firms, *_longer_names(self.sentence)]
 
     def is_exempt(self, marks: Range) -> bool:
         """Also as one of the office's terms, which may be a mere sign."""
@@ -124,9 +131,11 @@ def _is_name(text: Wording, run: re.Match[str]) -> bool:
     is_known = entry.is_noun or entry.is_official or word in text.sentence.settings.replacements
     if is_known or len(word) < 4 or re.match(r"\.\W*\w", after):
         return False
-    if _STREET.search(word[-10:]) and (_HOUSE_NUMBER.match(after) or word.endswith("straße")):
+    if word.endswith(("straße", "strasse")) or (
+        _STREET.search(word) and _HOUSE_NUMBER.match(after)
+    ):
         return True
-    if _BEFORE_A_NAME.search(text.before(run.start())):
+    if _BEFORE_A_NAME.search(text.before(run.start())) or _BEFORE_A_TOWN.match(after):
         return True
     if parsed.tag != "NE":
         return parsed.tag == "NN" and entry.kinds == "E"

@@ -71,6 +71,8 @@ def test_a_compound_is_cut_between_its_words_only(split):
         ("Nehmen Sie ein bis maximal zwei Tabletten.", {"ein bis maximal zwei": None}),
         ("Wir öffnen tägl.", {"tägl.": "täglich."}),
         ("Wir öffnen Mo.–Fr. ab 8 Uhr.", {"Mo.": "Montag", "Fr.": "Freitag"}),
+        ("Wir haben Mo.–Do. 8–12 Uhr geöffnet.", {"Mo.": "Montag", "Do.": "Donnerstag"}),
+        ("Wir wohnen in der Lindenstraße 5 g in Bonn.", {}),
         ("Der Saft hat 5 mg/5 ml.", {"mg/5 ml": None}),
         ("Das kostet 3 Mio. € im Jahr.", {"3 Mio": None, "Mio. €": "Millionen Euro"}),
         ("Ab 38,5 °C nehmen Sie 50 µg.", {"°C": "Grad Celsius", "µg": "Mikrogramm"}),
@@ -113,6 +115,10 @@ def test_a_genitive_that_names_no_owner_gets_no_von(text):
         ("Wir lesen die drei Musketiere.", False),
         ("Das kostet 9 € im Monat.", True),
         ("Es gibt Kaffee & Kuchen.", False),
+        ("Fünf Freunde ist ein Buch.", False),
+        ("Deutsche Rentenversicherung ist der Name.", False),
+        ("usw.: und so weiter", False),
+        ("Wir kommen am So. wieder.", True),
         ("Sie benötigen einen Pass.", False),
         ("Wir brauchen eine Kopie des Vertrags.", False),
     ],
@@ -120,6 +126,23 @@ def test_a_genitive_that_names_no_owner_gets_no_von(text):
 def test_a_fix_is_sure_only_if_it_cannot_change_meaning_or_grammar(text, sure):
     [finding] = CHECKER.analyze(text, settings=Settings(select=(*WORD_RULES, "genitive")))
     assert [issue.sure for issue in finding.issues if issue.fix] == [sure]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nehmen Sie 500 mg bis 1 g am Tag.",
+        "Nehmen Sie 5 mg pro kg Körpergewicht.",
+        "Nehmen Sie zwei, höchstens drei Tabletten.",
+        "Nehmen Sie drei Viertel davon.",
+        "Das Kind wiegt 3 kg 200 g.",
+        "Sie zahlen drei Euro fünfzig.",
+        "Sprechstunde ist Mo., Mi. u. Fr. von 9 bis 12 Uhr.",
+    ],
+)
+def test_no_fix_for_a_part_of_a_quantity_or_of_a_row_of_days_is_sure(text):
+    [finding] = CHECKER.analyze(text, settings=Settings(select=WORD_RULES))
+    assert {issue.sure for issue in finding.issues if issue.fix} == {False}
 
 
 def test_the_limits_are_the_offices():

@@ -21,7 +21,8 @@ _ROMAN = re.compile("[IVX]+|X*[SL]|[MDCLXVI]{4,}")
 _DAY = "(?:Mo|Di|Mi|Do|Fr|Sa|So)"
 _DAY_LINK = " ?(?:[-–,+&/]|bis|und) ?"
 _DAY_AFTER = re.compile(rf"{_DAY_LINK}{_DAY}\b")
-_DAY_BEFORE = re.compile(rf"\b(?:{_DAY}\.?{_DAY_LINK}|(?:[Aa]m|[Jj]eden) )\Z")
+_DAY_BEFORE = re.compile(rf"\b{_DAY}\.?{_DAY_LINK}\Z")
+_ON_A_DAY = re.compile(r"\b(?:[Aa]m|[Jj]eden) \Z")
 # "Fr. 50" is a sum of money.
 _TIME = re.compile(r"[,:]? (?:von |ab )?(?:\d[\d:. –-]*(?:bis [\d:.]+ )?Uhr|\d\d?\.\d\d?\.)")
 _CUT_COMPOUND = re.compile(r"(.{3,})(str|nr)\.")
@@ -32,6 +33,8 @@ _VOWEL = re.compile("[aeiouyäöü]", re.IGNORECASE)
 _DATIVE = re.compile(r"\b(?:von|mit|nach|bei|zu|ab|aus|seit|in|unter|vor) (?:\w+ )?\Z", re.I)
 _GENITIVE = re.compile(r"\b(?:des|eines|dieses) (?:\w+ )?\Z", re.IGNORECASE)
 _SEVERAL = re.compile(r" ?\d+\w?(?: und | bis |, | ?[-–] ?)\d")
+_NUMBERED = re.compile(r"(?:§|Paragraf|Art\.|Nr\.|Raum|Zimmer|Klasse|[Ss]tr(?:\.|aße|asse)) ?\Z")
+_EXPLAINED = re.compile(r" ?=| (?:bedeutet|heißt|heisst|steht für)\b")
 _NOUN_TAGS = ("NN", "NE", "ADJA")
 
 
@@ -42,9 +45,11 @@ def _find(text: Wording) -> list[Fault]:
 def _units(text: Wording) -> Iterator[Fault]:
     for quantity in text.quantities:
         unit, (start, end) = quantity["unit"], quantity.span("unit")
-        # "Haus 3g" has none.
-        if unit and is_abbreviated(unit) and (len(unit) > 1 or text.text[start - 1] == " "):
+        # "Haus 3g" and "§ 7 g" have none.
+        is_label = " " not in quantity[0] or _NUMBERED.search(text.before(quantity.start()))
+        if unit and is_abbreviated(unit) and (len(unit) > 1 or not is_label):
             full, sure = unit_in_full(quantity)
+            sure = sure and text.is_whole(quantity)
             # "In 5 Kilometern", but "in 5 Kilometer Höhe" and "von 1 Meter".
             is_plural = quantity["amount"] != "1" and not re.match(" [A-Z]", text.after(end))
             if is_plural and _DATIVE.search(text.before(quantity.start())):
@@ -73,9 +78,11 @@ def _reading(text: Wording, start: int, end: int) -> Abbreviation | None:
     if short in read_as("everyday") or short.removesuffix("s") in read_as("everyday"):
         return None
     if day := read_as("day").get(short.removesuffix(".")):
-        if _DAY_BEFORE.search(text.before(start)) or _DAY_AFTER.match(after):
+        # The last of a row may also be "Franken" or end the sentence, so none of a row is sure.
+        is_in_row = _DAY_BEFORE.search(text.before(start)) or _DAY_AFTER.match(after)
+        if not is_in_row and _ON_A_DAY.search(text.before(start)):
             return day
-        if short != "So" and _TIME.match(after):
+        if is_in_row or (short != "So" and _TIME.match(after)):
             return day._replace(grade="")
     forms = [short, short[0].lower() + short[1:]] if text.opens_sentence(start) else [short]
     places = ["number"] * bool(re.match(r" ?[\d§]", after)) + ["adverb", "anywhere"]
@@ -137,8 +144,12 @@ def _fault(text: Wording, start: int, end: int, reading: Abbreviation) -> Fault:
     stop = _stop(text, end, reading)
     if not full or stop is None or _needs_another_form(text, start, end, reading):
         return Fault(marks)
+    if reading.where != "unit" and _EXPLAINED.match(text.after(end)):
+        return Fault(marks)
     fix = text.padded(start, end, in_own_spelling(text.sentence, full)) + stop
-    return Fault(marks, fix, sure=reading.grade == "sure")
+    # On its own, it may be an entry in a list of abbreviations.
+    is_entry = text.opens_sentence(start) and re.match(r"\s*\Z|[:\t]| [-–] ", text.after(end))
+    return Fault(marks, fix, sure=reading.grade == "sure" and not is_entry)
 
 
 def _needs_another_form(text: Wording, start: int, end: int, reading: Abbreviation) -> bool:

@@ -12,6 +12,8 @@ from stage_lab.advice.vocabulary.word_list import look_up
 from stage_lab.advice.vocabulary.wording import Wording, wording
 from stage_lab.german.lexicon import ADJECTIVE_ENDINGS
 
+# "Deutsche Rentenversicherung", and a way through a program's menus.
+_IN_A_NAME = re.compile(r"(?:\b[A-ZÄÖÜ]\w+sche[mnrs]?|[>→]) \Z")
 _NO_COMPOUND = Message(
     "This word is long; use a shorter one, or split it into its parts.",
     "Das Wort ist lang. Nehmen Sie ein kürzeres Wort. Oder trennen Sie es in seine Teile.",
@@ -32,6 +34,8 @@ def _is_plain_noun(text: Wording, run: re.Match[str]) -> bool:
     word, shape = text.word(run.start()), text.sentence.shape
     beside = shape[word.i - 1 : word.i] + shape[word.i + 1 : word.i + 2]
     if is_institution(word) or re.search("[NE]", beside) or re.match(r" \d", text.after(run.end())):
+        return False
+    if _IN_A_NAME.search(text.before(run.start())):
         return False
     return word.tag == "NN" and run[0].istitle() and not text.is_joined(*run.span())
 

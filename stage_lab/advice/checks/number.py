@@ -88,10 +88,12 @@ def _number_words(text: Wording, quantity: re.Match[str]) -> Fault | None:
         return Fault(marks, digits if _RANGE.fullmatch(as_range) else None)
     if amount.lower().startswith(("hundert", "tausend")) and not _MONEY.match(after):
         return Fault(marks)  # These often just mean many.
-    # After an article or in a heading it may be a title, and after a digit it may run into that.
+    # With a capital, after an article or in a heading it may be a title, and after a digit it may
+    # run into that.
     is_count = words[0][2] or (text.word(end + 1).tag == "NN" and not text.has_article(start))
     is_doubtful = text.sentence.reading.is_fragment or re.search(r"\d\W*\Z", before)
-    return Fault(marks, digits, sure=bool(is_count) and largest < 100 and not is_doubtful)
+    is_plain = amount.islower() and largest < 100 and text.is_whole(quantity)
+    return Fault(marks, digits, sure=bool(is_count) and is_plain and not is_doubtful)
 
 
 def _value(word: re.Match[str]) -> int:

@@ -26,7 +26,8 @@ def _find(text: Wording) -> list[Fault]:
 
 def _unit(text: Wording, quantity: re.Match[str]) -> Fault:
     span, (full, sure) = quantity.span("unit"), unit_in_full(quantity)
-    return Fault((text.range(*span),), text.padded(*span, full) if full else None, sure=sure)
+    fix = text.padded(*span, full) if full else None
+    return Fault((text.range(*span),), fix, sure=sure and text.is_whole(quantity))
 
 
 def _fault(text: Wording, sign: re.Match[str]) -> Fault:

@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import itertools
 import re
 import unicodedata
 
@@ -20,6 +21,8 @@ _LETTERS = re.compile(f"{LETTER}+")
 _HYPHENS = str.maketrans(dict.fromkeys("\u2010\u2011\x1e", "-"))
 _NO_WORD = Word(-1, -1, "", "", "", "", "", "", -1)
 _NEAR = 60
+_WITHIN_QUANTITY = re.compile(r" ?[-–]? ?|,? (?:bis(?: zu)?|höchstens|maximal|[Mm]al|Euro|Meter) ")
+_REST_OF_QUANTITY = re.compile(r" (?:(?:pro|je) [a-zµ]{1,3}|(?:Drit|Vier|Fünf|Ach|Zehn)tel)\b")
 _BEFORE_A_NOUN = ("ART", "APPRART", "ADJA", "PPOSAT", "PDAT", "PIAT", "PWAT")
 
 
@@ -62,6 +65,13 @@ class Wording:
             re.search(rf"\w[{JOINERS}]\s*\Z", self.before(start))
             or re.match(rf"[{JOINERS}]|[*:_][a-z]", self.after(end))
         )
+
+    def is_whole(self, quantity: re.Match[str]) -> bool:
+        """Rather than a part of "500 mg bis 1 g", "drei Euro fünfzig" or "5 mg pro kg"."""
+        at = bisect.bisect_left(self.quantities, quantity.start(), key=re.Match.start)
+        pairs = itertools.pairwise(self.quantities[max(at - 1, 0) : at + 2])
+        is_linked = any(_WITHIN_QUANTITY.fullmatch(self.text, a.end(), b.start()) for a, b in pairs)
+        return not (is_linked or _REST_OF_QUANTITY.match(self.text, quantity.end()))
 
     def has_article(self, offset: int) -> bool:
         """Or another word before it that agrees with a noun."""
