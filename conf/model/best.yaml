@@ -14,4 +14,6 @@ model:
   drift_batches: 8
   temperature: 1.0
   decoder:
-    multiple_threshold: 0.4
+    multiple_threshold: 0.42
+    member_threshold: 0.6
+    overlap_threshold: 0.7
