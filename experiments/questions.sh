@@ -1,6 +1,7 @@
 #!/bin/sh
 # The neural runs of docs/questions.md, trained on the corpus alone and scored on dev. A finished
-# run is skipped, and a killed one resumes. Arguments are overrides for every run.
+# run is skipped, and a killed one resumes. About an hour on one core. Arguments are overrides for
+# every run, such as record=experiments/results/questions.
 set -e
 OUT=${OUT:-outputs/questions}
 ENCODER="model=joint model.summed=true model.temperature=1 model.decoder.multiple_threshold=0.4
@@ -22,6 +23,5 @@ run bert_pos model=bert_pos "$@"
 run gbert-pretrained $GBERT 'model.pretrain_on=[deplain]' model.pretraining.epochs=2 "$@"
 run smollm-lora $ENCODER model.encoder=HuggingFaceTB/SmolLM2-135M-Instruct \
     model.training.lora_rank=16 model.training.learning_rate=5e-4 "$@"
-run bert_pos-nopos model=bert_pos model.use_pos=false "$@"
 
 stage-lab compare --experiment questions --against gbert

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Rebuilds the bundled model in two steps: model=best learns the labels, and the student learns
-# from it. A killed run resumes within each step. Arguments are overrides for both trainings.
+# from it. A killed run resumes within each step. About half an hour on one core with bfloat16.
+# Arguments are overrides for both trainings.
 set -e
 OUT=${OUT:-outputs/student}
 

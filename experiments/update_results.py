@@ -28,8 +28,9 @@ RESULTS = Path(__file__).parent / "results"
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 METRICS = ["mae", "accuracy", "chrf", "jaccard", "span_f1"]
+BUNDLED = "student-model-labelled"
 # The models whose errors and probabilities are drawn.
-DRAWN = ["student", "light", "rf_add", "rules"]
+DRAWN = [BUNDLED, "best-model-labelled", "light", "rf_add", "rules"]
 # A reference and a model, for the effect of round trips and of selection on `cv`.
 PAIRS = [
     ("rf_allfeat", "rf_allfeat_aug"),
@@ -114,8 +115,8 @@ def updated(page: str, results: Path) -> str:
 
 
 def count_accuracy(results: Path) -> str:
-    """Seed 0 of `student` is the bundled model."""
-    file = str(results / "student" / "dev.csv")
+    """Seed 0 of its three is the bundled model."""
+    file = str(results / BUNDLED / "dev.csv")
     [board] = compare([file])
     gold = np.array([example.annotation.count for example in board.examples])
     errors = np.array([answer.count for answer in board.given[0].entries[0].predicted]) - gold

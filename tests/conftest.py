@@ -137,6 +137,7 @@ def shrink(tiny_encoder):
         "n_estimators": 10,
         "networks": 2,
         "unlabelled": ["everyday"],
+        "pretrain_sentences": 30,
         "short_sentences": 30,
         "long_sentences": 3,
         "composed_rows": 20,

@@ -9,7 +9,7 @@ teacher: null
 unlabelled: [klexikon, deplain, everyday]
 # At most so many unlabelled sentences of up to 12 tokens, and of 13 to 40.
 short_sentences: 80000
-long_sentences: 40000
+long_sentences: 25000
 gold_repeats: 2
 # Composed from the gold rows and from the sentences that the teacher is sure of, with this parser.
 composed_rows: 36000
@@ -18,7 +18,7 @@ pipeline: de_core_news_md
 encoder: deepset/gbert-base
 width: 64
 training:
-  epochs: 8
+  epochs: 10
   batch_size: 64
   learning_rate: 6e-3
   weight_decay: 0.01
@@ -31,9 +31,9 @@ int8: true
 # is a second statement, a third, and so on.
 class_shares: [0.5, 0.5, 0.5]
 decoder:
-  multiple_threshold: 0.37
+  multiple_threshold: 0.45
   member_threshold: 0.4
-  overlap_threshold: 0.6
+  overlap_threshold: 0.7
   beam: 8
 device: auto
 seed: ${seed}

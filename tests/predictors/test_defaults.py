@@ -15,7 +15,7 @@ from stage_lab.predictors.syntax import Syntax
 BASE_CONFIGS = ["rf_allfeat"] + [
     path.stem
     for path in sorted((CONFIG_FOLDER / "model").glob("*.yaml"))
-    if "\n_target_:" in "\n" + path.read_text() and path.stem != "student"
+    if "\n_target_:" in "\n" + path.read_text()
 ]
 GROUP_DEFAULTS = {
     **dict.fromkeys(["training", "count_training", "pretraining"], asdict(Training())),

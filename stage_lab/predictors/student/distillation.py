@@ -18,7 +18,7 @@ from stage_lab.predictors.neural.subwords import Item
 from stage_lab.predictors.student.vocabulary import ENDINGS, UNKNOWN, Vocabulary, ending_of
 from stage_lab.types import Example, Sentence
 
-VECTOR_WIDTH = 128
+VECTOR_WIDTH = 192
 VECTOR_SPREAD = 0.1
 DROPOUT = 0.05
 

@@ -27,6 +27,16 @@ from stage_lab.support.signatures import Share, checked
 from stage_lab.support.text.words import letters
 from stage_lab.types import Annotation, Example, Sentence
 
+TRAINING = {
+    "epochs": 10,
+    "batch_size": 64,
+    "learning_rate": 6e-3,
+    "weight_decay": 0.01,
+    "schedule": "linear",
+    "validation_share": 0.0,
+}
+DECODER = {"multiple_threshold": 0.45, "member_threshold": 0.4, "overlap_threshold": 0.7, "beam": 8}
+
 
 @dataclass
 class Student(ProbabilisticPredictor):
@@ -37,17 +47,17 @@ class Student(ProbabilisticPredictor):
 
     teacher: str | None = field(default=None, metadata=SAVED_MODELS)
     unlabelled: list[str] = field(default_factory=lambda: ["klexikon", "deplain", "everyday"])
-    short_sentences: NonNegativeInt = 65_000
-    long_sentences: NonNegativeInt = 10_000
+    short_sentences: NonNegativeInt = 80_000
+    long_sentences: NonNegativeInt = 25_000
     gold_repeats: NonNegativeInt = 2
-    composed_rows: NonNegativeInt = 0
+    composed_rows: NonNegativeInt = 36_000
     pipeline: str = "de_core_news_md"
     encoder: str = "deepset/gbert-base"
-    width: PositiveInt = 96
-    training: dict[str, Any] = field(default_factory=dict)
+    width: PositiveInt = 64
+    training: dict[str, Any] = field(default_factory=TRAINING.copy)
     int8: bool = True
     class_shares: list[Share] = field(default_factory=lambda: [0.5, 0.5, 0.5])
-    decoder: dict[str, float] = field(default_factory=dict)
+    decoder: dict[str, float] = field(default_factory=DECODER.copy)
     device: str = "auto"
     seed: int = 0
 

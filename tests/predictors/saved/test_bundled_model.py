@@ -53,7 +53,8 @@ def test_the_students_answer_does_not_depend_on_its_batch(sample):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_it_gives_the_recorded_predictions(name, shared):
     """Fails where a change to the features, rules or decoder would alter saved models' answers."""
-    recorded = read_predictions(TESTS.parents[2] / f"experiments/results/{name}/dev.csv")
+    row = {"student": "student-model-labelled"}.get(name, name)
+    recorded = read_predictions(TESTS.parents[2] / f"experiments/results/{row}/dev.csv")
     sentences = [example.sentence for example in datasets.stage().splits["test"]]
     predicted = dict(load_model(name).predict_stream(sentences))
     differing = [
@@ -75,7 +76,7 @@ def test_it_has_learned_no_split_that_is_scored(name, shared):
 
 def test_the_student_adds_up_as_recorded():
     few, many, *_ = probe(load_model("student"), list(Frames.read().cases()))
-    recorded = (TESTS.parents[2] / "experiments/results/student/probes.csv").read_text()
+    recorded = (TESTS.parents[2] / "experiments/results/student-model-labelled/probes.csv").read_text()
     for tally, row in zip((few, many), csv.DictReader(recorded.splitlines()), strict=False):
         assert tally.right == pytest.approx(int(row["right"]), abs=2)
     assert many.share >= 0.8
