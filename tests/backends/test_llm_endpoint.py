@@ -353,8 +353,11 @@ def test_a_run_survives_every_fault_and_stores_no_key(endpoint, command, tmp_pat
     assert f"1 of {size} sentences got no usable reply" in result.stderr
     rows = (tmp_path / "run" / "prediction.csv").read_text().splitlines()[1:]
     assert [row.split(",")[1] for row in rows] == ["1"] + ["2"] * (size - 1)
-    for printed in (result, command("stage-lab", "compare", "run")):
-        assert f"llm left {1 / size:.1%} of the sentences unanswered" in printed.stdout
+    for name, printed in {
+        "this run": result,
+        "llm": command("stage-lab", "compare", "run"),
+    }.items():
+        assert f"{name} left {1 / size:.1%} of the sentences unanswered" in printed.stdout
     run_id = json.loads((tmp_path / "run" / "run.json").read_text())["run_id"]
     metrics = MlflowClient(f"sqlite:///{tmp_path / 'mlflow.db'}").get_run(run_id).data.metrics
     assert metrics["fallback_rate"] == pytest.approx(1 / size)

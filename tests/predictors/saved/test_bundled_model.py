@@ -76,7 +76,9 @@ def test_it_has_learned_no_split_that_is_scored(name, shared):
 
 def test_the_student_adds_up_as_recorded():
     few, many, *_ = probe(load_model("student"), list(Frames.read().cases()))
-    recorded = (TESTS.parents[2] / "experiments/results/student-model-labelled/probes.csv").read_text()
+    recorded = (
+        TESTS.parents[2] / "experiments/results/student-model-labelled/probes.csv"
+    ).read_text()
     for tally, row in zip((few, many), csv.DictReader(recorded.splitlines()), strict=False):
         assert tally.right == pytest.approx(int(row["right"]), abs=2)
     assert many.share >= 0.8
