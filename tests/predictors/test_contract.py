@@ -128,6 +128,8 @@ def test_any_architecture_reads_the_whole_sentence(
     if name == "best":
         one, other = model.beliefs(pair)
         assert one.member[0] != other.member[0], "the first word does not know the last"
+        model.convert_to_int8(sentences[:4])
+        assert model.beliefs(pair)[0].counts == pytest.approx(one.counts, abs=0.01)
 
 
 def assert_contract(model, train, sentences, tmp_path):

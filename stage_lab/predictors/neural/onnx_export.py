@@ -54,13 +54,14 @@ class _Int8Linear(nn.Module):
         scales = weights.abs().amax(0).clamp(min=1e-8) / MAX_WEIGHT
         self.register_buffer("damping", damping)
         self.register_buffer("scales", scales)
-        self.register_buffer("weights", (weights / scales).round().to(torch.int8))
+        # Named as in a linear layer, since T5 looks at its type.
+        self.register_buffer("weight", (weights / scales).round().to(torch.int8))
         self.bias = layer.bias
 
     def forward(self, values: Tensor) -> Tensor:
         values = values * self.damping
         scale = values.abs().amax(-1, keepdim=True).clamp(min=1e-8) / 127
-        product = _IntegerProduct.apply(values / scale, self.weights) * self.scales * scale
+        product = _IntegerProduct.apply(values / scale, self.weight) * self.scales * scale
         return product if self.bias is None else product + self.bias
 
 
