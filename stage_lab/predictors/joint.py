@@ -73,10 +73,10 @@ class Joint(NeuralPredictor, ProbabilisticPredictor):
 
     def fit(self, examples: Sequence[Example], monitor: Monitor = SILENT) -> Self:
         Decoder.of(self.decoder)  # Refuses a mistyped threshold before the training.
-        if self.ordinal if self.summed else self.drift_batches:
-            raise StageLabError(
-                "model.ordinal needs model.summed=false, and model.drift_batches needs it true"
-            )
+        if self.summed and self.ordinal:
+            raise StageLabError("model.ordinal needs model.summed=false")
+        if self.drift_batches and not self.summed:
+            raise StageLabError("model.drift_batches needs model.summed=true")
         settings: dict[str, Any] = {"pipeline": self.pipeline, "seed": self.seed}
         untrained = {
             "light": Light(pipeline=self.pipeline, seed=self.seed),
@@ -92,16 +92,15 @@ class Joint(NeuralPredictor, ProbabilisticPredictor):
         # The annotators worked through the rows in their order.
         labelled = [example.sentence.id for example in examples if example.source_id is None]
         batches = {id: 1 + n * self.drift_batches // len(labelled) for n, id in enumerate(labelled)}
+
+        def targets_of(example: Example, words: list[int]) -> Arrays:
+            classes = len(words) + 1 if self.summed else MAX_COUNT
+            batch = batches.get(example.sentence.id, 0) if self.drift_batches else 0
+            count = resized(from_example(example).counts, classes).astype(np.float32)
+            return _word_targets(example, words) | {"count": count, "batch": np.array(batch)}
+
         return [
-            _word_targets(example, item.words)
-            | {
-                "count": resized(
-                    from_example(example).counts, len(item.words) + 1 if self.summed else MAX_COUNT
-                ).astype(np.float32),
-                "batch": np.array(batches.get(example.sentence.id, 0) if self.drift_batches else 0),
-            }
-            if item.words
-            else None
+            targets_of(example, item.words) if item.words else None
             for example, item in zip(examples, items, strict=True)
         ]
 

@@ -40,6 +40,10 @@ def read(model: Path) -> set[str]:
         return {UNKNOWN}
 
 
+def is_model_labelled(model: Path) -> bool:
+    return MODEL_LABELLED in read(model)
+
+
 def write(model: Path, record: Collection[str]) -> None:
     if set(record) != {UNKNOWN}:
         write_json(model / _FILE, sorted(record))

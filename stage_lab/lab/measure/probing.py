@@ -16,7 +16,7 @@ from stage_lab.lab.runs import naming
 from stage_lab.lab.runs.run_folder import RunFolder, points_of
 from stage_lab.predictors.base import Predictor
 from stage_lab.predictors.saved.loading import model_folder
-from stage_lab.predictors.training_record import MODEL_LABELLED, read
+from stage_lab.predictors.training_record import MODEL_LABELLED, is_model_labelled
 from stage_lab.support.outputs import Output
 from stage_lab.types import Sentence
 
@@ -49,8 +49,10 @@ class Subject(NamedTuple):
             tags, place = dict(stored.tags), None
             id = tags.get(tracking.REUSED_TAG, stored.id)
         else:
-            name, mark = path.resolve().name if path.exists() else source, MODEL_LABELLED
-            return cls(source, naming.marked(name, mark) if mark in read(folder) else name)
+            name = path.resolve().name if path.exists() else source
+            if is_model_labelled(folder):
+                name = naming.marked(name, MODEL_LABELLED)
+            return cls(source, name)
         # A sweep's job adds its varied settings, in the short form that a leaderboard has.
         varied = tags.get(tracking.NAME_TAG, "").partition(naming.run_name(tags))[2]
         name, seed = split_seed(tags["model"], tags["seed"])

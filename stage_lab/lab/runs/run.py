@@ -186,8 +186,8 @@ def _tags(plan: Plan) -> dict[str, str]:
     settings, dataset, unchecked = plan.settings, plan.dataset, plan.unchecked_for_leaks
     tags, mark = naming.name_tags(settings, dataset.name), training_record.MODEL_LABELLED
     # A run that learned from model-labelled rows, even through another model, says so.
-    records = (training_record.read(Path(model)) for model in plan.saved_models if model)
-    if isinstance(plan.augmenter, ModelLabelled) or any(mark in record for record in records):
+    inherited = (training_record.is_model_labelled(Path(m)) for m in plan.saved_models if m)
+    if isinstance(plan.augmenter, ModelLabelled) or any(inherited):
         tags |= {"model": naming.marked(tags["model"], mark), "labels": mark}
     return {
         **tags,

@@ -5,7 +5,7 @@ from typing import Any
 
 from stage_lab.files import read_json
 from stage_lab.predictors.base import Predictor
-from stage_lab.predictors.training_record import MODEL_LABELLED, read
+from stage_lab.predictors.training_record import is_model_labelled
 
 CARD = "README.md"
 _HEAD = """\
@@ -54,7 +54,7 @@ def model_card(model: Predictor, folder: Path) -> str:
     licence = "license: cc-by-sa-3.0\n" if on_corpus else ""
     card = _HEAD.format(kind=type(model).__name__, licence=licence)
     card += _CORPUS if on_corpus else _OWN_DATA
-    if MODEL_LABELLED in read(folder):
+    if is_model_labelled(folder):
         card += _MODEL_LABELLED
     for source in model.settings().get("unlabelled", ()):
         if source in _UNLABELLED:
